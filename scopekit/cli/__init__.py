@@ -1,0 +1,37 @@
+"""The command line. Only the chosen command's module is imported, because start-up is most of a query's time."""
+
+import sys
+
+# name: (module, summary). A module has `configure_<name>(parser)` and `run_<name>(arguments) -> exit code`.
+COMMANDS = {
+    "locate": ("queries", "find the source of a picked or mentioned element"),
+    "owner": ("queries", "list the elements and rules that a selector can match"),
+    "impact": ("queries", "list what a change to a selector, token, component or line reaches"),
+    "graph": ("queries", "export a selector's or file's neighbourhood"),
+    "index": ("index", "build or refresh the index"),
+    "scope": ("scope", "set, show, widen, clear or check the scope that writes are held to"),
+    "guard": ("writes", "judge a patch or new content against an element's scope"),
+    "apply": ("writes", "guard a patch, then write all of it or none"),
+    "revert": ("writes", "undo a transaction"),
+    "history": ("writes", "list transactions"),
+    "edit": ("edit", "change an element's style or text in source"),
+    "promote": ("promote", "write a design's overrides into source"),
+    "anchor": ("promote", "give a design's element a stable ref"),
+    "design": ("design", "read and write Design Space files"),
+    "live": ("live", "pick elements and try variants on a running app"),
+    "init": ("init", "register scopekit with a coding agent"),
+    "mcp": ("mcp", "serve every command over MCP on stdio"),
+    "hook": ("hook", "answer an agent host's hook event"),
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
+        # The hook runs before every tool call and must answer in its host's dialect, so it skips argparse.
+        from scopekit.hook import main as hook
+
+        return hook(words[1:])
+    from scopekit.cli.dispatch import dispatch
+
+    return dispatch(COMMANDS, words)

@@ -1,0 +1,1 @@
+"""Turn evidence about a DOM element into ranked owners in source. Never guesses silently."""
