@@ -1,0 +1,14 @@
+"""Keep every test away from the user's cache and from the environment's idea of a project root."""
+
+import pytest
+
+pytest_plugins = ["tests.support.browser"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    # Session-wide, so that module fixtures and child processes are covered too. Each root has its own index in it.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SCOPEKIT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("DESIGN_SPACE_ROOT", raising=False)
+        yield
