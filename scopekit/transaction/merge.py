@@ -1,0 +1,64 @@
+"""Carry a change over to a file that someone has edited since.
+
+Invariant: two edits merge only if they touch different lines. Nothing is ever dropped to settle a conflict.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from scopekit.errors import Refused
+from scopekit.transaction.change import Change, read_file
+from scopekit.transaction.diff import common_ends, hunks, split_lines
+
+
+class Conflict(Refused):
+    def __init__(self, path: str, where: str) -> None:
+        super().__init__(
+            "conflict",
+            f"{path} was edited {where}, where this change also falls, so nothing was changed. "
+            "Undo that edit and try again, or merge by hand: `scopekit history ID` shows a transaction's diff.",
+        )
+
+
+def rebase(root: str, changes: Iterable[Change]) -> list[Change]:
+    """The same changes, planned against the files as they are now. Raises `Conflict`."""
+    return [merge(change, read_file(root, change.path)) for change in changes]
+
+
+def merge(change: Change, current: bytes | None) -> Change:
+    """`change` as it applies to `current`, which is its `before` with someone's edits. Raises `Conflict`."""
+    if current in (change.before, change.after):
+        return change._replace(before=current)
+    if change.before == change.after:
+        return change._replace(before=current, after=current)
+    if current is None or change.before is None or change.after is None:
+        raise Conflict(change.path, "as a whole")
+    from merge3 import Merge3
+
+    base, theirs, ours = split_lines(change.before), split_lines(current), split_lines(change.after)
+    # Lines that all three share at either end are set aside, so that repeated lines there cannot mislead the diff.
+    head, tail = map(min, zip(common_ends(base, theirs), common_ends(base, ours), strict=True))
+    lines, last = base[:head], base[len(base) - tail :]
+    base, theirs, ours = (side[head : len(side) - tail] for side in (base, theirs, ours))
+    for group in Merge3(base, theirs, ours).merge_groups():
+        merged = _merge_neighbours(*group[1:]) if group[0] == "conflict" else group[1]
+        if merged is None:
+            raise Conflict(change.path, f"near line {len(lines) + 1}")
+        lines += merged
+    return change._replace(before=current, after=b"".join(lines + last))
+
+
+def _merge_neighbours(base: list[bytes], *sides: list[bytes]) -> list[bytes] | None:
+    """Three-way merge calls edits on adjacent lines a conflict. Take both when their order is beyond doubt."""
+    edits = sorted((h.start, h.end, side[h.new_start : h.new_end]) for side in sides for h in hunks(base, side))
+    for (start, end, lines), (next_start, next_end, next_lines) in pairwise(edits):
+        # Lines added next to a block that was rewritten to another length may belong inside it.
+        unsure = (start == end and len(next_lines) not in (0, next_end - next_start)) or (
+            next_start == next_end and len(lines) not in (0, end - start)
+        )
+        if next_start < end or (next_start == end and (unsure or not b"".join(lines).endswith(b"\n")) and lines):
+            return None
+    merged = list(base)
+    for start, end, lines in reversed(edits):
+        merged[start:end] = lines
+    return merged
