@@ -1,0 +1,206 @@
+"""A project's files, their text and their summaries, each worked out when first asked for.
+
+Invariant: answers describe the disk as of the last `refresh`, or of their first use since. Asking about one file
+touches only that file; the project is scanned when something first asks about all of it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from scopekit.graph.disk import Disk, read_bytes
+from scopekit.graph.store import SUMMARY, Store, pack, version_of
+from scopekit.parsers import dialects
+from scopekit.parsers.summary import Summary
+
+if TYPE_CHECKING:
+    from scopekit.graph.watch import Watcher
+    from scopekit.graph.words import WordIndex
+
+Value = TypeVar("Value")
+PYTHON_IMPORT = rb"(?m)^[ \t]*(?:from|import)[ \t][^(\n]*(?:\([^)]*)?"
+
+
+class Index:
+    """Paths are relative to the root, with `/`. Lists of paths are sorted, and are not to be changed."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.generation = 0
+        """Goes up whenever a refresh finds a change."""
+        self._disk = Disk(root)
+        self._store = Store(root)
+        self._word_index: WordIndex | None = None
+        self._watcher: Watcher | None = None
+        self._derived: dict[str, dict[str, Any]] = {}
+        self._searches: dict[object, Any] = {}
+
+    def refresh(self) -> set[str]:
+        """Catch up with the disk, and return the paths that were changed, added or removed."""
+        words = self._word_index
+        suspects = self._watcher.suspects(words.tree) if self._watcher and words else None
+        changed = self._disk.changes(suspects) | (words.update(suspects) if words else set())
+        if changed:
+            self.generation += 1
+            self._searches.clear()
+            for path in changed:
+                self._derived.pop(path, None)
+        return changed
+
+    def watch(self) -> None:
+        """From now on, refresh from file events, so that its cost does not grow with the project."""
+        from scopekit.graph.watch import Watcher
+
+        self._watcher = self._watcher or Watcher(self.root, self._disk)
+
+    def close(self) -> None:
+        if self._watcher:
+            self._watcher.close()
+        self._watcher = None
+
+    def overlay(self, contents: Mapping[str, bytes | None]) -> Index:
+        """The project as it would be with these files written or (None) deleted."""
+        from scopekit.graph.overlay import Overlay
+
+        return Overlay(self, contents)
+
+    def source(self, path: str) -> bytes:
+        """The bytes that the file's summary describes; empty if there is no such file."""
+        return self._disk.read(path)
+
+    def entries(self, folder: str) -> Mapping[str, str]:
+        """Whether each name in a folder is a `file` or a `folder`, ignored ones included."""
+        return self._disk.entries(folder)
+
+    def exists(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return self.entries(folder).get(name) == "file"
+
+    def summary(self, path: str) -> Summary:
+        try:
+            return self._derived[path][SUMMARY]  # type: ignore[no-any-return]
+        except KeyError:
+            return self.derived(SUMMARY, path, lambda source: dialects.summarize(path, source))
+
+    def derived(self, kind: str, path: str, compute: Callable[[bytes], Value]) -> Value:
+        """`compute(source)`, kept for later processes until the file or anything in `scopekit.parsers` changes."""
+        known = self._derived.setdefault(path, {})
+        if kind not in known:
+            source = self.source(path)
+            value = self._store.get(kind, path, source)
+            if value is None:
+                value = compute(source)
+                self._store.put([pack(kind, path, source, value)])
+            known[kind] = value
+        result: Value = known[kind]
+        return result
+
+    def summaries(self, paths: Iterable[str]) -> dict[str, Summary]:
+        """Many summaries at once, parsed on all cores if many are missing."""
+        from scopekit.graph.bulk import parse_all, worker_count
+
+        paths = list(paths)
+        unloaded = [path for path in paths if SUMMARY not in self._derived.get(path, ())]
+        if worker_count(len(unloaded)) > 1:
+            versions = self._store.versions(SUMMARY)
+            missing = [path for path in unloaded if versions.get(path) != version_of(self.source(path))]
+            if worker_count(len(missing)) > 1:
+                parse_all(self.root, self._store, missing, lambda done, total: None)
+        return {path: self.summary(path) for path in paths}
+
+    def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> int:
+        """Parse every file that has no stored summary, and return how many there were."""
+        from scopekit.graph.bulk import parse_all
+
+        files, versions = self.files, self._store.versions(SUMMARY)
+        self._store.remove(SUMMARY, versions.keys() - files)
+        limit = dialects.MAX_SOURCE_BYTES + 1
+        missing = [
+            path
+            for path in files
+            if path not in versions or versions[path] != version_of(read_bytes(self._disk.prefix + path, limit))
+        ]
+        parse_all(self.root, self._store, missing, progress)
+        return len(missing)
+
+    @property
+    def files(self) -> Collection[str]:
+        """Every source file, in sorted order."""
+        hidden, files = self._other_python(), self._words.files
+        if not hidden:
+            return files
+        return self._remembered("files", lambda: dict.fromkeys(path for path in files if path not in hidden).keys())
+
+    def with_suffix(self, *suffixes: str) -> list[str]:
+        return self._remembered(suffixes, lambda: [path for path in self.files if path.endswith(suffixes)])
+
+    def markup_files(self) -> list[str]:
+        """The files that may write or mount elements."""
+        return self._remembered("markup", self._words.with_markup)
+
+    def mentioning(self, word: str) -> list[str]:
+        """The files that hold a whole word or run of words, in this case. Any punctuation may stand between them."""
+        from scopekit.graph.words import spell
+
+        words = spell(word.encode(errors="replace")).split()
+        if not words:
+            return self.containing(word)
+        return self._remembered(("mentioning", word, 0), lambda: self._visible(self._words.with_phrase(words)))
+
+    def containing(self, text: str) -> list[str]:
+        """The files that hold exactly this text, which may begin or end inside a word."""
+        return self._remembered(("containing", text, 0), lambda: self._containing(text.encode(errors="replace")))
+
+    def _containing(self, text: bytes) -> list[str]:
+        from scopekit.graph.words import spell
+
+        words = spell(text).split()
+        whole_starts = words[1:] if text[:1].isalnum() else words
+        if whole_starts:
+            candidates = self._words.with_phrase(whole_starts, open_ended=True)
+        else:
+            candidates = self._words.with_fragment(words[0]) if words else list(self.files)
+        limit = dialects.MAX_SOURCE_BYTES
+        return [path for path in self._visible(candidates) if text in read_bytes(self._disk.prefix + path, limit)]
+
+    @property
+    def _words(self) -> WordIndex:
+        if self._word_index is None:
+            from scopekit.graph.words import WordIndex
+
+            self._word_index = WordIndex(self.root)
+        return self._word_index
+
+    def _remembered(self, key: object, compute: Callable[[], Value]) -> Value:
+        if key not in self._searches:
+            self._searches[key] = compute()
+        result: Value = self._searches[key]
+        return result
+
+    def _visible(self, paths: list[str]) -> list[str]:
+        hidden = self._other_python()
+        return [path for path in paths if path not in hidden] if hidden else paths
+
+    def _other_python(self) -> set[str]:
+        """The Python files that are no page, and that no page could import: a back end is not worth parsing."""
+
+        def compute() -> set[str]:
+            others = {path for path in self._words.files if path.endswith(".py")}
+            reached = others.intersection(self.markup_files()) if others else set()
+            while reached:
+                others -= reached
+                imports = b" ".join(line for path in reached for line in re.findall(PYTHON_IMPORT, self.source(path)))
+                names = set(re.findall(r"\w+", imports.decode(errors="replace")))
+                reached = {path for path in others if module_name(path) in names}
+            return others
+
+        return self._remembered("other-python", compute)
+
+
+def module_name(path: str) -> str:
+    """The last name in an import of this file: its own without suffixes, or its folder's if it is an entry point."""
+    folder, _, name = path.rpartition("/")
+    stem = name.partition(".")[0]
+    return folder.rpartition("/")[2] if stem in ("index", "_index", "__init__") else stem

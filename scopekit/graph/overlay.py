@@ -1,0 +1,63 @@
+"""An index of the project as it would be after some writes. It stores nothing, and lasts until the next refresh."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from scopekit.graph.disk import child
+from scopekit.graph.index import Index, Value
+from scopekit.parsers.dialects import SOURCE_SUFFIXES, may_hold_markup
+from scopekit.parsers.summary import Summary
+
+
+class Overlay(Index):
+    def __init__(self, base: Index, contents: Mapping[str, bytes | None]) -> None:
+        super().__init__(base.root)
+        self._base = base
+        self._contents = contents
+
+    def source(self, path: str) -> bytes:
+        return self._contents[path] or b"" if path in self._contents else self._base.source(path)
+
+    def entries(self, folder: str) -> Mapping[str, str]:
+        entries, inside = dict(self._base.entries(folder)), child(folder, "")
+        for path, content in self._contents.items():
+            if path.startswith(inside):
+                name, deeper, _ = path.removeprefix(inside).partition("/")
+                if content is not None:
+                    entries[name] = "folder" if deeper else "file"
+                elif not deeper:
+                    entries.pop(name, None)
+        return entries
+
+    def derived(self, kind: str, path: str, compute: Callable[[bytes], Value]) -> Value:
+        if path not in self._contents:
+            return self._base.derived(kind, path, compute)
+        return self._remembered((kind, path), lambda: compute(self.source(path)))
+
+    def summaries(self, paths: Iterable[str]) -> dict[str, Summary]:
+        paths = list(paths)
+        self._base.summaries(path for path in paths if path not in self._contents)
+        return {path: self.summary(path) for path in paths}
+
+    @property
+    def files(self) -> Collection[str]:
+        return self._remembered("files", lambda: dict.fromkeys(self._amend(self._base.files, lambda *_: True)).keys())
+
+    def markup_files(self) -> list[str]:
+        return self._amend(self._base.markup_files(), may_hold_markup)
+
+    def mentioning(self, word: str) -> list[str]:
+        from scopekit.graph.words import spell
+
+        words = spell(word.encode(errors="replace")).split()
+        return self._amend(self._base.mentioning(word), lambda _, source: set(words) <= set(spell(source).split()))
+
+    def containing(self, text: str) -> list[str]:
+        return self._amend(self._base.containing(text), lambda _, source: text.encode(errors="replace") in source)
+
+    def _amend(self, found: Collection[str], holds: Callable[[str, bytes], bool]) -> list[str]:
+        written = [
+            path
+            for path, content in self._contents.items()
+            if content is not None and path.endswith(SOURCE_SUFFIXES) and holds(path, content)
+        ]
+        return sorted([*(path for path in found if path not in self._contents), *written])

@@ -1,0 +1,81 @@
+"""Keep what was worked out from a file, for the next process.
+
+Invariant: a value is handed back only for the very bytes, and the very parsers, that made it.
+"""
+
+import os
+import pickle
+import sqlite3
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.machinery import PathFinder
+from typing import Any
+
+from scopekit import parsers
+from scopekit.graph.cache import Database, fingerprint
+from scopekit.graph.disk import stamp
+
+SCHEMA = """CREATE TABLE IF NOT EXISTS derived (
+    kind TEXT, path BLOB, version INTEGER, value BLOB, UNIQUE (kind, path));"""
+PARSER_LIBRARIES = ("tree_sitter_typescript", "tree_sitter_javascript", "tree_sitter_html", "tinycss2")
+SUMMARY = "summary"
+
+Row = tuple[str, bytes, int, bytes]
+
+
+@cache
+def parsers_stamp() -> int:
+    """Changes when scopekit's parsers or their libraries are edited or installed anew."""
+    files = [spec.origin for name in PARSER_LIBRARIES if (spec := PathFinder.find_spec(name)) and spec.origin]
+    for folder, subfolders, names in os.walk(parsers.__path__[0]):
+        subfolders[:] = set(subfolders) - {"__pycache__"}
+        files += [os.path.join(folder, name) for name in names]
+    return zlib.crc32(b"%d" % sum(map(stamp, files)))
+
+
+def version_of(source: bytes) -> int:
+    return fingerprint(source, parsers_stamp())
+
+
+def pack(kind: str, path: str, source: bytes, value: object) -> Row:
+    try:
+        # Compressing also adds the checksum that gives damage away.
+        packed = zlib.compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL), 1)
+    except RecursionError:
+        packed = b""
+    return kind, os.fsencode(path), version_of(source), packed
+
+
+class Store:
+    def __init__(self, root: str) -> None:
+        self.database = Database(root, "derived-1.sqlite", SCHEMA)
+
+    def get(self, kind: str, path: str, source: bytes) -> Any:
+        """The value, or None."""
+        query = "SELECT CAST(value AS BLOB) FROM derived WHERE kind = ? AND path = ? AND version = ?"
+        key = kind, os.fsencode(path), version_of(source)
+        row = self.database.run(lambda connection: connection.execute(query, key).fetchone())
+        try:
+            return pickle.loads(zlib.decompress(row[0])) if row and row[0] else None
+        except zlib.error:
+            return None
+
+    def versions(self, kind: str) -> dict[str, int]:
+        query = "SELECT CAST(path AS BLOB), version FROM derived WHERE kind = ? AND path NOT NULL"
+        rows = self.database.run(lambda connection: connection.execute(query, (kind,)).fetchall())
+        return {os.fsdecode(path): version for path, version in rows}
+
+    def put(self, rows: Sequence[Row]) -> None:
+        self._write("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?)", rows)
+
+    def remove(self, kind: str, paths: set[str]) -> None:
+        self._write("DELETE FROM derived WHERE kind = ? AND path = ?", [(kind, os.fsencode(path)) for path in paths])
+
+    def _write(self, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
+        def write(connection: sqlite3.Connection) -> None:
+            connection.execute("BEGIN IMMEDIATE")
+            connection.executemany(statement, rows)
+
+        if rows:
+            self.database.run(write)

@@ -1,0 +1,77 @@
+"""Choose a file's parser by its name, and tell from its bytes alone whether parsing it is worthwhile.
+
+Invariant: `summarize` never raises. A file that cannot be read as source gives an empty summary with a diagnostic,
+so that it hides no other file. A parser is imported only when a file needs it.
+"""
+
+import os
+import re
+
+from scopekit.parsers.summary import Diagnostic, Summary
+
+SCRIPT_SUFFIXES = (".tsx", ".ts", ".jsx", ".js", ".mjs", ".mts", ".cjs", ".cts")
+STYLE_SUFFIXES = (".css", ".scss", ".pcss")
+DOCUMENT_SUFFIXES = (".html", ".htm")
+SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, *STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, ".py")
+
+MAX_SOURCE_BYTES = 2_000_000
+MINIFIED_MIN_BYTES = 20_000
+MINIFIED_LINE_BYTES = 500
+MINIFIED_BYTES_PER_BLOCK = 400  # A module that is one long string or SVG path has long lines too, but few blocks.
+PYTHON_PAGE_IMPORT = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*(?:from|import)[ \t]+(?:dash|fasthtml)(?:\b|_)"
+
+
+def summarize(path: str, source: bytes) -> Summary:
+    if refusal := reason_to_skip(path, source):
+        return Summary(diagnostics=(refusal,))
+    try:
+        return _parse(os.path.splitext(path)[1], source)
+    except RecursionError:
+        failure = Diagnostic("too-deep", "The file is nested too deeply to read. Split it into smaller parts.", 1)
+    except Exception as error:
+        failure = Diagnostic("parser-failure", f"scopekit could not read this file ({error!r}). Please report it.", 1)
+    return Summary(diagnostics=(failure,))
+
+
+def reason_to_skip(path: str, source: bytes) -> Diagnostic | None:
+    size = len(source)
+    if size > MAX_SOURCE_BYTES:
+        return Diagnostic("too-large", f"The file is over {MAX_SOURCE_BYTES // 10**6} MB, so it was not read.", 1)
+    if (
+        size > MINIFIED_MIN_BYTES
+        and path.endswith((".js", ".mjs", ".cjs"))
+        and source.count(b"\n") < size // MINIFIED_LINE_BYTES
+        and source.count(b"){") > size // MINIFIED_BYTES_PER_BLOCK
+    ):
+        return Diagnostic("minified", "The file is a minified bundle, so it was not read. Edit its source.", 1)
+    return None
+
+
+def may_hold_markup(path: str, source: bytes) -> bool:
+    """False only if the file neither writes nor mounts an element."""
+    if path.endswith(".py"):
+        return (b"dash" in source or b"fasthtml" in source) and re.search(PYTHON_PAGE_IMPORT, source) is not None
+    if path.endswith(SCRIPT_SUFFIXES):
+        has_tags = not path.endswith((".ts", ".mts", ".cts")) and (b"</" in source or b"/>" in source)
+        return has_tags or b"createElement" in source or b"react-dom" in source or b"jsx-runtime" in source
+    return path.endswith(DOCUMENT_SUFFIXES)
+
+
+def _parse(suffix: str, source: bytes) -> Summary:
+    if suffix in SCRIPT_SUFFIXES or suffix == ".json":
+        from scopekit.parsers import javascript
+
+        return javascript.summarize(source, suffix)
+    if suffix in STYLE_SUFFIXES:
+        from scopekit.parsers import css
+
+        return css.summarize(source, suffix)
+    if suffix in DOCUMENT_SUFFIXES:
+        from scopekit.parsers import html
+
+        return html.summarize(source)
+    if suffix == ".py":
+        from scopekit.parsers import python
+
+        return python.summarize(source)
+    return Summary()
