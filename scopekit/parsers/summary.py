@@ -189,3 +189,5 @@ class Summary(NamedTuple):
     sheets: tuple[Sheet, ...] = ()
     """A stylesheet's one sheet, or a document's `<style>` blocks."""
     diagnostics: tuple[Diagnostic, ...] = ()
+    functions: tuple[Function, ...] = ()
+    """The functions that hold an element, outer before inner. They give an element its names and its component."""
