@@ -1,0 +1,1 @@
+"""Which rules style which elements, and which declarations win."""

@@ -1,0 +1,1 @@
+"""CSS, SCSS and CSS Modules, as files or as slices of other files."""
