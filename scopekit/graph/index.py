@@ -82,6 +82,8 @@ class Index:
         try:
             return self._derived[path][SUMMARY]  # type: ignore[no-any-return]
         except KeyError:
+            if not path.endswith(dialects.PARSED_SUFFIXES):
+                return Summary()
             return self.derived(SUMMARY, path, lambda source: dialects.summarize(path, source))
 
     def derived(self, kind: str, path: str, compute: Callable[[bytes], Value]) -> Value:

@@ -13,6 +13,7 @@ SCRIPT_SUFFIXES = (".tsx", ".ts", ".jsx", ".js", ".mjs", ".mts", ".cjs", ".cts")
 STYLE_SUFFIXES = (".css", ".scss", ".pcss")
 DOCUMENT_SUFFIXES = (".html", ".htm")
 SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, *STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, ".py")
+PARSED_SUFFIXES = (*SOURCE_SUFFIXES, ".json")
 
 MAX_SOURCE_BYTES = 2_000_000
 MINIFIED_MIN_BYTES = 20_000
@@ -63,9 +64,9 @@ def _parse(suffix: str, source: bytes) -> Summary:
 
         return javascript.summarize(source, suffix)
     if suffix in STYLE_SUFFIXES:
-        from scopekit.parsers import css
+        from scopekit.parsers.css import parse
 
-        return css.summarize(source, suffix)
+        return parse.summarize(source, suffix)
     if suffix in DOCUMENT_SUFFIXES:
         from scopekit.parsers import html
 

@@ -1,0 +1,45 @@
+"""`scopekit index`: parse the whole project now, so that no later query has to."""
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+
+from scopekit.cli.common import print_json
+from scopekit.graph.cache import cache_folder
+from scopekit.graph.index import Index
+from scopekit.graph.root import find_root
+
+
+def configure_index(parser: ArgumentParser) -> None:
+    parser.add_argument("--problems", action="store_true", help="also list the files that could not be fully read")
+
+
+def run_index(arguments: Namespace) -> int:
+    started = time.monotonic()
+    index = Index(find_root(arguments.root))
+    parsed = _build_with_progress(index) if sys.stderr.isatty() else index.build()
+    seconds = round(time.monotonic() - started, 2)
+    problems = [
+        {"file": path, **diagnostic._asdict()}
+        for path in (index.files if arguments.problems else ())
+        for diagnostic in index.summary(path).diagnostics
+    ]
+    if arguments.json:
+        report = {"root": index.root, "cache": cache_folder(index.root), "files": len(index.files), "parsed": parsed}
+        print_json(report | {"seconds": seconds} | ({"problems": problems} if arguments.problems else {}))
+        return 0
+    for problem in problems:
+        print("{file}:{line}: {message} [{code}]".format_map(problem))
+    print(f"Indexed {len(index.files):,} files in {index.root} ({parsed:,} parsed, {seconds} s).")
+    return 0
+
+
+def _build_with_progress(index: Index) -> int:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task("Indexing", total=None)
+        return index.build(lambda done, total: bar.update(task, completed=done, total=total))
