@@ -1,0 +1,1 @@
+"""The MCP server. Its tools are thin callers of the Python API."""
