@@ -28,7 +28,8 @@ _TOKENS = {
     "scss": _SHARED + rb"| //[^\n]* | \#\{",
     "template": _SHARED + rb"| (?<!:)//[^\n]*",
 }
-_BRACE = re.compile(rb"[{}]")
+_IN_TEMPLATE = re.compile(rb"\\.|\$\{|`", re.DOTALL)
+_IN_CODE = re.compile(rb"""[{}`]|"[^"\n]*"|'[^'\n]*'""")
 _HOLE_STANDS_ALONE = re.compile(rb"[ \t]*(?:\Z|\}|\r?\n(?!\s*[{,])|[ \t][\w-]+:[ \t])")
 
 
@@ -44,16 +45,20 @@ def read_statements(
 def hole_spans(text: bytes) -> list[tuple[int, int]]:
     """Where a JavaScript template has `${…}`."""
     spans = []
-    at = 0
-    while (start := text.find(b"${", at)) >= 0:
-        depth, at = 0, len(text)
-        for brace in _BRACE.finditer(text, start):
-            depth += 1 if brace[0] == b"{" else -1
-            if not depth:
-                at = brace.end()
-                break
-        spans.append((start, at))
-    return spans
+    in_code: list[bool] = []
+    start = at = 0
+    while match := (_IN_CODE if in_code and in_code[-1] else _IN_TEMPLATE).search(text, at):
+        token, at = match[0], match.end()
+        if token in (b"${", b"{"):
+            start = start if in_code else match.start()
+            in_code.append(True)
+        elif token == b"`" and in_code and in_code[-1]:
+            in_code.append(False)
+        elif token in (b"}", b"`") and in_code:
+            in_code.pop()
+            if not in_code:
+                spans.append((start, at))
+    return [*spans, (start, len(text))] if in_code else spans
 
 
 def _mask_holes(text: bytes) -> tuple[bytes, set[int]]:

@@ -10,12 +10,11 @@ import re
 MAX_SELECTORS = 512
 """Lists that multiply past this are joined with `:is()`, which matches the same elements."""
 
-_PUNCTUATION = re.compile(r"""\\.|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[][(){},&:\s]""", re.DOTALL)
-_COMBINATOR = re.compile(r"[\s>+~]")
+_PUNCTUATION = re.compile(r"""\\.|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[][(){},&:>+~\s]""", re.DOTALL)
 
 
 def split_outside_brackets(text: str, separators: str = ",") -> list[str]:
-    """The non-empty parts between commas, colons or white space that stand in no bracket or string."""
+    """The non-empty parts between separators (commas, colons, combinators or a space) that stand in no bracket or string."""
     parts = []
     depth = begin = 0
     for match in _PUNCTUATION.finditer(text):
@@ -53,7 +52,7 @@ def nest(parents: tuple[str, ...], written: str, *, native: bool) -> tuple[str, 
 
 
 def _needs_wrapping(parent: str) -> bool:
-    return parent[:1] not in ".#[:" or bool(_COMBINATOR.search(parent))
+    return parent[:1] not in ".#[:" or len(split_outside_brackets(parent, " >+~")) > 1
 
 
 def _around_ampersands(selector: str) -> list[str]:

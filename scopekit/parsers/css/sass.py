@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from scopekit.parsers.css import sass_values as values
@@ -68,6 +68,7 @@ class SassFlattener(Flattener):
         self._expanding = 0
         self._steps = 0
         self._depth = 0
+        self._cut_off = False
 
     def rules(self) -> tuple[Rule, ...]:
         return tuple(rule._replace(selectors=self._extended(rule.selectors)) for rule in super().rules())
@@ -76,16 +77,18 @@ class SassFlattener(Flattener):
         return values.interpolate(text.replace("#{&}", "&"), self._variables)
 
     def walk(self, statements: tuple[Statement, ...], place: Place) -> None:
-        if not statements or self._steps > MAX_STEPS:
-            return
-        self._steps += len(statements) if self._expanding else 0
-        if self._steps > MAX_STEPS or self._depth > MAX_DEPTH:
-            self._steps = MAX_STEPS + 1
-            self.report("Mixins and loops expand too far here; the rest is skipped.", statements[0], "too-large")
+        if not statements or not self._spend(len(statements) if self._expanding else 0, statements[0]):
             return
         self._depth += 1
         super().walk(statements, place)
         self._depth -= 1
+
+    def _spend(self, steps: int, statement: Statement) -> bool:
+        self._steps += steps
+        if not self._cut_off and (self._steps > MAX_STEPS or self._depth > MAX_DEPTH):
+            self._cut_off = True
+            self.report("Mixins and loops expand too far here; the rest is skipped.", statement, "too-large")
+        return not self._cut_off
 
     def visit(self, statement: Statement, place: Place) -> None:
         if statement.body is None and (assignment := _ASSIGNMENT.match(statement.head)):
@@ -122,8 +125,8 @@ class SassFlattener(Flattener):
         if configuration := _CONFIGURATION.search(prelude):
             self._variables.update(self._arguments(configuration[1])[1])
         self._importing.append(path)
-        self._steps += 1
-        self.walk(statements, place._replace(path=path))
+        if self._spend(len(statements), statement):
+            self.walk(statements, place._replace(path=path))
         self._importing.pop()
         return load
 
@@ -244,7 +247,7 @@ class SassFlattener(Flattener):
 
     def _loop(self, keyword: str, prelude: str, statement: Statement, place: Place) -> None:
         names: list[str] = []
-        rows: list[Value] | None = None
+        rows: Iterable[Value] | None = None
         if keyword == "each" and (each := _EACH.match(prelude)):
             names, source = split_outside_brackets(each[1]), values.evaluate(each[2], self._variables)
             rows = None if values.is_unknown(source) else values.items(source)
@@ -252,7 +255,7 @@ class SassFlattener(Flattener):
             names = [count[1]]
             first, last = (values.as_integer(values.evaluate(count[at], self._variables)) for at in (2, 4))
             if first is not None and last is not None and 0 <= last - first <= values.MAX_SIZE:
-                rows = [str(number) for number in range(first, last + (count[3] == "through"))]
+                rows = map(str, range(first, last + (count[3] == "through")))
         names = [variable_name(name) for name in names]
         if rows is None:
             outer = self._variables
@@ -261,8 +264,7 @@ class SassFlattener(Flattener):
             self._maybe(statement, place)
             self._variables = outer
         for row in rows or ():
-            self._steps += 1
-            if self._steps > MAX_STEPS + values.MAX_SIZE:
+            if not self._spend(1, statement):
                 return
             bound = dict(zip(names, values.items(row) if len(names) > 1 else [row], strict=False))
             self._expand(statement.body or (), place, self._variables.new_child(bound), self._content)
