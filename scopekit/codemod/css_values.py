@@ -12,6 +12,7 @@ from typing import Any
 import tinycss2
 
 from scopekit.errors import ScopekitError
+from scopekit.graph.styles import shorthands
 
 MAX_VALUE_LENGTH = 100_000  # Room for an inlined image.
 MAX_NESTING = 32
@@ -40,11 +41,8 @@ _ACTIVE = re.compile(r"[`<{}]")
 
 
 def css_name(name: str) -> str:
-    """`fontSize` and `font-size` are both `font-size`."""
-    name = name.strip()
-    if not name.startswith("--"):
-        name = name.lower() if "-" in name or name.isupper() else re.sub("[A-Z]", lambda m: f"-{m[0].lower()}", name)
-        name = f"-{name}" if name.startswith("ms-") else name
+    """`fontSize` and `font-size` are both `font-size`, and anything that is no name is an error."""
+    name = shorthands.css_name(name.strip())
     if not _NAME.fullmatch(name):
         raise ScopekitError("bad-style", f"{name!r} is not the name of a CSS property.")
     return name
@@ -109,7 +107,11 @@ def _misfit(name: str, token: Any) -> str | None:
 def read_declarations(text: str) -> list[tuple[str, str, bool]]:
     """(property, value, important) for each declaration that a browser would take from `text`."""
     return [
-        (item.name if item.name.startswith("--") else item.lower_name, tinycss2.serialize(item.value).strip(), item.important)
+        (
+            item.name if item.name.startswith("--") else item.lower_name,
+            tinycss2.serialize(item.value).strip(),
+            item.important,
+        )
         for item in tinycss2.parse_blocks_contents(text, skip_comments=True, skip_whitespace=True)
         if item.type == "declaration"
     ]

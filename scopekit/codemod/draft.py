@@ -37,7 +37,7 @@ class Draft:
 
     def splice(self, start: int, end: int, text: str | bytes) -> None:
         """Replace a range of the current source."""
-        new = text.encode() if isinstance(text, str) else text
+        new = text.encode(errors="surrogateescape") if isinstance(text, str) else text
         if self.source[start:end] != new:
             self.source = self.source[:start] + new + self.source[end:]
             self.tree = None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from scopekit.locate.search import Located
-    from scopekit.transaction.changes import Change
+    from scopekit.transaction.change import Change
 
 Reach: TypeAlias = Literal["instance", "all"]
 

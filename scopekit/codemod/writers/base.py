@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
     from scopekit.codemod.draft import Draft
 
@@ -27,24 +27,27 @@ class Writer:
     def set_attribute(self, element: int, name: str, value: str) -> int:
         raise self.cannot("set an attribute")
 
-    def add_classes(self, element: int, names: Sequence[str]) -> int:
+    def add_classes(self, element: int, names: Sequence[str], attribute: str = "className") -> int:
         """Add to the element's classes, whatever state it is in."""
         raise self.cannot("add a class")
 
-    def set_style(self, element: int, name: str, value: str | None, *, last: bool = False) -> int:
-        """Set or remove one CSS property of the element's inline style.
+    def set_style(
+        self, element: int, name: str, value: str | None, *, last: bool = False, attribute: str = "style"
+    ) -> int:
+        """Set or remove one CSS property of the element's inline style, or of a prop that becomes one.
 
         `last` asks that it also beat the styles which are spread into the element's own.
         """
         raise self.cannot("set an inline style")
 
-    def set_entry(self, record: int, name: str, value: str | None, *, system: bool = False) -> int:
-        """Set or remove a CSS property in the style object that holds the offset. `system` is the dialect of `sx`."""
-        raise self.cannot("edit a style object")
-
-    def set_system_style(self, element: int, name: str, value: str | None) -> int:
-        """Set or remove one CSS property of the element's `sx`."""
+    def set_system_style(
+        self, element: int, name: str, value: str | None, *, last: bool = False, attribute: str = "sx"
+    ) -> int:
         raise self.cannot("set sx")
+
+    def set_entry(self, entry: int, name: str, value: str | None, *, system: bool = False) -> int:
+        """Set or remove a CSS property in the style object that has this entry. `system` is the dialect of `sx`."""
+        raise self.cannot("edit a style object")
 
     def set_text(self, element: int, text: str) -> int:
         """Make `text` the element's whole content."""
@@ -58,12 +61,21 @@ class Writer:
         """`text` as it must be spelled inside the literal with this span."""
         raise self.cannot("edit a literal")
 
-    def passed_prop(self, element: int, attribute: str, function: int) -> str | None:
-        """The prop that the component at `function` hands to this attribute of the element, and to nothing else."""
+    def passed_prop(self, element: int, attribute: str, function: int, given: Collection[str]) -> str | None:
+        """The prop that the component at `function` hands to this attribute of the element, and to nothing else.
+
+        `given` are the props that the caller passes today.
+        """
         return None
 
-    def add_passed_prop(self, element: int, attribute: str, function: int, names: Sequence[str]) -> str:
-        """Give the component such a prop, under the first of `names` that is free. Returns that name."""
+    def add_style_prop(self, element: int, attribute: str, function: int, names: Sequence[str]) -> str:
+        """Give the component such a prop, merged over the attribute, under the first free name. Returns that name."""
+        raise self.cannot("add a prop to a component")
+
+    def add_value_prop(
+        self, element: int, attribute: str, function: int, names: Sequence[str], default: str | None
+    ) -> str:
+        """The same for a string that is the whole attribute, or the whole content if `attribute` is `children`."""
         raise self.cannot("add a prop to a component")
 
     def replace_classes(self, start: int, end: int, remove: Sequence[str], add: Sequence[str]) -> int:
