@@ -31,8 +31,12 @@ class Record(NamedTuple):
     label: str
     reverts: str | None
     changes: list[Change]
+    """What a revert undoes."""
+    steps: list[Change]
+    """What was written, where that differs: a transaction that replaces another starts from the other's contents."""
     folders: list[str]
     """The folders that it made, outermost first."""
+    touch: list[str]
 
 
 def record_path(root: str, name: str) -> str:
@@ -40,8 +44,9 @@ def record_path(root: str, name: str) -> str:
 
 
 def encode(record: Record) -> bytes:
-    head = {"version": VERSION, **record._asdict(), "changes": [change.path for change in record.changes]}
-    bodies = (change._asdict() for change in record.changes)
+    paths = {"changes": [change.path for change in record.changes], "steps": [step.path for step in record.steps]}
+    head = {"version": VERSION, **record._asdict(), **paths}
+    bodies = (change._asdict() for change in record.changes + record.steps)
     return "".join(json.dumps(line, default=as_text) + "\n" for line in (head, *bodies)).encode()
 
 
@@ -52,10 +57,11 @@ def load(root: str, name: str, *, contents: bool = True) -> Record:
         try:
             head = json.loads(file.readline())
             require_version(path, head.pop("version"), VERSION)
-            paths = head.pop("changes")
-            if not contents:
-                return Record(**head, changes=[Change(path, None, None) for path in paths])
-            return Record(**head, changes=[_change(json.loads(line)) for _, line in zip(paths, file, strict=True)])
+            for key in ("changes", "steps"):
+                head[key] = [
+                    _change(json.loads(file.readline())) if contents else Change(path, None, None) for path in head[key]
+                ]
+            return Record(**head)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise ScopekitError("bad-journal", f"{path} is damaged ({error}). Move it away to go on.") from None
 

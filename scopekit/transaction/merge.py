@@ -3,12 +3,16 @@
 Invariant: two edits merge only if they touch different lines. Nothing is ever dropped to settle a conflict.
 """
 
+import json
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
 from scopekit.errors import Refused
-from scopekit.transaction.change import Change, read_file
+from scopekit.transaction.change import Change, as_bytes, read_file
 from scopekit.transaction.diff import common_ends, hunks, split_lines
+
+ABSENT = object()
 
 
 class Conflict(Refused):
@@ -33,9 +37,39 @@ def merge(change: Change, current: bytes | None) -> Change:
         return change._replace(before=current, after=current)
     if current is None or change.before is None or change.after is None:
         raise Conflict(change.path, "as a whole")
+    sides = (change.before, current, change.after)
+    try:
+        merged = _merge_lines(change.path, *map(split_lines, sides))
+    except Conflict as conflict:
+        # Programs rewrite JSON whole, and a comma ties each line to the next, so try again key by key.
+        if not change.path.endswith(".json"):
+            raise
+        try:
+            document = _merge_keys(*map(json.loads, sides))
+        except (ValueError, RecursionError):
+            raise conflict from None
+        indent = re.search(rb"\n([ \t]+)", current)
+        text = json.dumps(document, indent=indent[1].decode() if indent else None, ensure_ascii=False)
+        merged = as_bytes(text + "\n" * current.endswith(b"\n"))
+        merged = merged.replace(b"\n", b"\r\n") if b"\r\n" in current else merged
+    return change._replace(before=current, after=merged)
+
+
+def _merge_keys(base: object, theirs: object, ours: object) -> object:
+    if ours in (base, theirs):
+        return theirs
+    if theirs == base:
+        return ours
+    base, theirs, ours = ({} if side is ABSENT else side for side in (base, theirs, ours))
+    if not (isinstance(base, dict) and isinstance(theirs, dict) and isinstance(ours, dict)):
+        raise ValueError("both sides changed one value")
+    merged = {key: _merge_keys(*(side.get(key, ABSENT) for side in (base, theirs, ours))) for key in theirs | ours}
+    return {key: value for key, value in merged.items() if value is not ABSENT}
+
+
+def _merge_lines(path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes]) -> bytes:
     from merge3 import Merge3
 
-    base, theirs, ours = split_lines(change.before), split_lines(current), split_lines(change.after)
     # Lines that all three share at either end are set aside, so that repeated lines there cannot mislead the diff.
     head, tail = map(min, zip(common_ends(base, theirs), common_ends(base, ours), strict=True))
     lines, last = base[:head], base[len(base) - tail :]
@@ -43,9 +77,9 @@ def merge(change: Change, current: bytes | None) -> Change:
     for group in Merge3(base, theirs, ours).merge_groups():
         merged = _merge_neighbours(*group[1:]) if group[0] == "conflict" else group[1]
         if merged is None:
-            raise Conflict(change.path, f"near line {len(lines) + 1}")
+            raise Conflict(path, f"near line {len(lines) + 1}")
         lines += merged
-    return change._replace(before=current, after=b"".join(lines + last))
+    return b"".join(lines + last)
 
 
 def _merge_neighbours(base: list[bytes], *sides: list[bytes]) -> list[bytes] | None:

@@ -41,12 +41,22 @@ class Reverted(Applied):
     reverted: str
 
 
-def apply(root: str, changes: Iterable[Change], label: str = "") -> Applied:
-    """Write every change or none. Refused if a file is no longer what its `before` says."""
+def apply(
+    root: str, changes: Iterable[Change], label: str = "", *, replaces: str | None = None, touch: Iterable[str] = ()
+) -> Applied:
+    """Write every change or none. Refused if a file is no longer what its `before` says.
+
+    `replaces` undoes that transaction in the same write and takes over its id; the changes are then planned against
+    the files without it, and edits made since are merged. Files in `touch` get a new modification time, now and at a
+    revert, to wake whatever watches them.
+    """
     with locked(root, LOCK):
         _recover(root)
-        planned = _planned(root, changes)
-        return _commit(root, planned, label, None) if planned else Applied(transaction=None, files=[])
+        record = _new_record(root, label, [path_inside(root, path) for path in touch])
+        if replaces and not _entry(root, replaces)["reverted"]:
+            return _replace(root, journal.load(root, replaces), changes, record)
+        planned = _planned(root, rebase(root, changes) if replaces else changes)
+        return _commit(root, record._replace(changes=planned)) if planned else Applied(transaction=None, files=[])
 
 
 def revert(root: str, transaction: str | None = None) -> Reverted:
@@ -55,11 +65,11 @@ def revert(root: str, transaction: str | None = None) -> Reverted:
     _revertible(root, transaction)  # Before the lock, which would leave a folder in a project that has no history.
     with locked(root, LOCK):
         _recover(root)
-        record = journal.load(root, _revertible(root, transaction))
-        planned = _planned(root, rebase(root, _inverse(root, record)))
-        applied = _commit(root, planned, f"revert {record.id}", record.id)
-        _remove_folders(root, record)
-        return Reverted(**applied, reverted=record.id)
+        old = journal.load(root, _revertible(root, transaction))
+        planned = _planned(root, rebase(root, _inverse(root, old.changes)))
+        record = _new_record(root, f"revert {old.id}", old.touch)._replace(changes=planned, reverts=old.id)
+        applied = _commit(root, record, old.folders)
+        return Reverted(**applied, reverted=old.id)
 
 
 def history(root: str, limit: int | None = None) -> list[Entry]:
@@ -99,7 +109,7 @@ def _revertible(root: str, transaction: str | None) -> str:
 
 def _planned(root: str, changes: Iterable[Change]) -> list[Change]:
     """The changes by their real paths, checked against the disk, with what is needed to bring deleted files back."""
-    planned = combined(c._replace(path=path_inside(root, c.path, follow=_follows(c))) for c in changes)
+    planned = combined(_by_real_path(root, changes))
     for index, change in enumerate(planned):
         _require_unchanged(root, change)
         target = os.path.join(root, change.path)
@@ -111,9 +121,9 @@ def _planned(root: str, changes: Iterable[Change]) -> list[Change]:
     return planned
 
 
-def _follows(change: Change) -> bool:
+def _by_real_path(root: str, changes: Iterable[Change]) -> list[Change]:
     """Editing a link edits what it points to. Deleting one deletes the link."""
-    return change.after is not None and change.link is None
+    return [c._replace(path=path_inside(root, c.path, follow=c.after is not None and not c.link)) for c in changes]
 
 
 def _require_unchanged(root: str, change: Change) -> None:
@@ -122,32 +132,52 @@ def _require_unchanged(root: str, change: Change) -> None:
         raise Refused("file-changed", message)
 
 
-def _inverse(root: str, record: Record) -> list[Change]:
-    inverse = [change._replace(before=change.after, after=change.before) for change in record.changes]
-    return [c._replace(path=path_inside(root, c.path, follow=_follows(c))) for c in inverse]
+def _inverse(root: str, changes: list[Change]) -> list[Change]:
+    return _by_real_path(root, (change._replace(before=change.after, after=change.before) for change in changes))
 
 
-def _commit(root: str, changes: list[Change], label: str, reverts: str | None) -> Applied:
-    folder = private_folder(root, "transactions")
+def _new_record(root: str, label: str, touch: list[str]) -> Record:
     number = max(journal.numbers(root), default=0) + 1
-    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    record = Record(str(number), now, label, reverts, changes, _missing_folders(root, changes))
+    return Record(str(number), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), label, None, [], [], [], touch)
+
+
+def _replace(root: str, old: Record, changes: Iterable[Change], record: Record) -> Applied:
+    undo = rebase(root, _inverse(root, old.changes))
+    without = {change.path: change.after for change in undo}
+    net = [merge(c, without.get(c.path, read_file(root, c.path))) for c in _by_real_path(root, changes)]
+    steps = _planned(root, undo + net)
+    kept = {change.path: change for change in undo + steps if change.mode is not None}
+    net = [kept.get(c.path, c)._replace(before=c.before, after=c.after) for c in combined(net)]
+    # With nothing to write, steps that change nothing keep the record from being read as a first write.
+    steps = steps or [change._replace(before=change.after) for change in net]
+    return _commit(root, record._replace(id=old.id, changes=net, steps=steps), old.folders)
+
+
+def _commit(root: str, record: Record, emptied: Iterable[str] = ()) -> Applied:
+    """`emptied` are folders that an earlier transaction made, which go if this one leaves them empty."""
+    folder = private_folder(root, "transactions")
+    steps = combined(record.steps or record.changes)
+    inherited = [] if record.reverts else emptied
+    record = record._replace(folders=sorted({*inherited, *_missing_folders(root, steps)}))
     try:
         # An empty journal first, so that even a crash while the real one is written is noticed and swept up.
         open(record_path(root, PENDING), "wb").close()
         write_atomically(record_path(root, PENDING), journal.encode(record))
-        _write(root, changes)
+        _write(root, steps)
+        _remove_folders(root, emptied)
         os.replace(record_path(root, PENDING), record_path(root, record.id))
     except BaseException as error:
         _recover(root)
         if isinstance(error, OSError):
-            where = error.filename2 or error.filename or ", ".join(change.path for change in changes)
-            raise ScopekitError(
-                "write-failed", f"Writing {where} failed ({error.strerror}). Nothing changed."
-            ) from None
+            where = error.filename2 or error.filename or ", ".join(step.path for step in steps)
+            message = f"Writing {where} failed ({error.strerror}), so nothing was changed."
+            raise ScopekitError("write-failed", message) from None
         raise
     sync_folder(folder)
-    return Applied(transaction=record.id, files=[change.path for change in changes])
+    for path in record.touch:
+        with suppress(OSError):
+            os.utime(os.path.join(root, path_inside(root, path)))
+    return Applied(transaction=record.id, files=[change.path for change in record.changes])
 
 
 def _temporary(root: str, change: Change) -> str:
@@ -189,8 +219,8 @@ def _missing_folders(root: str, changes: list[Change]) -> list[str]:
     return sorted(missing)
 
 
-def _remove_folders(root: str, record: Record) -> None:
-    for folder in reversed(record.folders):
+def _remove_folders(root: str, folders: Iterable[str]) -> None:
+    for folder in sorted(folders, reverse=True):
         with suppress(OSError):  # One that someone has put a file in stays.
             os.rmdir(os.path.join(root, path_inside(root, folder)))
 
@@ -205,14 +235,14 @@ def _recover(root: str) -> None:
     if os.path.getsize(pending):
         record = journal.load(root, PENDING)
         undo, edited = [], []
-        for change in _inverse(root, record):
+        for change in _inverse(root, record.steps or record.changes):
             remove(_temporary(root, change))
             try:
                 undo.append(merge(change, read_file(root, change.path)))
             except Conflict:
                 edited.append(change.path)
         _write(root, combined(undo))
-        _remove_folders(root, record)
+        _remove_folders(root, record.folders)
         if edited:
             kept = record_path(root, f"interrupted-{time.time_ns()}")
             os.replace(pending, kept)
