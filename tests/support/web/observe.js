@@ -49,6 +49,7 @@ export default function observe() {
 
   // An inherited marker would credit a rule to the descendants of what it matches.
   for (const sheet of document.styleSheets) {
+    if (sheet.href && !sheet.href.startsWith(location.origin)) continue;
     const text = Array.from(sheet.cssRules, (rule) => rule.cssText).join("");
     for (const name of text.match(/--origin-\w+/g) ?? []) {
       globalThis.registeredOrigins ??= new Set();
