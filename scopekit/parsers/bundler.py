@@ -62,9 +62,8 @@ class _Reader:
                     aliases += self._aliases(fields["alias"])
                 if "modules" in fields and fields["modules"].type == "array":
                     folders += filter(None, map(self._string, fields["modules"].named_children))
-            elif node.type == "assignment_expression" and (value := node.child_by_field_name("right")):
-                if _text(node.child_by_field_name("left")).endswith(".alias"):
-                    aliases += self._aliases(value)
+            elif node.type == "assignment_expression" and _text(node.named_children[0]).endswith(".alias"):
+                aliases += self._aliases(node.named_children[-1])
         return Bundler(tuple(aliases), tuple(folder for folder in folders if not folder.endswith("node_modules")))
 
     def _aliases(self, node: Node) -> Iterator[Alias]:
