@@ -3,7 +3,6 @@
 Invariant: servers listen on a free loopback port and serve a temporary copy, and pages can reach no other host.
 """
 
-import os
 import shutil
 import socket
 import subprocess
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import pytest
 from filelock import FileLock
 
+from tests.support.environment import find_chromium
 from tests.support.projects import EXAMPLES
 
 WEB = Path(__file__).with_name("web")
@@ -35,7 +35,6 @@ def free_port():
 def example_packages():
     """The examples' one `node_modules`, installed on first use."""
     packages = EXAMPLES / "node_modules"
-    packages.mkdir(exist_ok=True)
     with FileLock(EXAMPLES / ".install.lock"):
         if not (packages / ".package-lock.json").exists():
             subprocess.run([shutil.which("npm") or "npm", "ci", "--ignore-scripts"], cwd=EXAMPLES, check=True)
@@ -79,11 +78,8 @@ def vite(root, *, truth=False):
 def launch_chromium():
     from playwright.sync_api import sync_playwright
 
-    # With none of these, Playwright uses the browser that it downloaded itself.
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    executable = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=[OFFLINE])
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[OFFLINE])
 
 
 class Observed(NamedTuple):

@@ -8,7 +8,8 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
-REPOSITORY = Path(__file__).resolve().parents[2]
+from tests.support.environment import REPOSITORY
+
 EXAMPLES = REPOSITORY / "examples"
 FILE_HEADER = re.compile(r"^(?://|#) file: (.+)\n", re.MULTILINE)
 
