@@ -1,0 +1,1 @@
+"""Register scopekit with coding agents."""
