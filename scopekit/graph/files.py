@@ -28,7 +28,8 @@ TreeState: TypeAlias = tuple[dict[str, Folder], dict[str, int], set[str]]
 
 
 class FileTree:
-    def __init__(self, root: str, state: TreeState | None = None) -> None:
+    def __init__(self, root: str, state: TreeState | None = None, suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> None:
+        self._suffixes = suffixes
         self._root = root
         self._prefix = os.path.join(root, "")
         self.folders, self.ignore_files, self.links = state or ({}, {}, set())
@@ -114,7 +115,7 @@ class FileTree:
                 if name in DEPENDENCY_FOLDERS or (is_package and name in OUTPUT_FOLDERS):
                     continue
                 name += "/"
-            elif kind != "file" or not name.endswith(SOURCE_SUFFIXES) or name.endswith((".d.ts", ".min.js")):
+            elif kind != "file" or not name.endswith(self._suffixes) or name.endswith((".d.ts", ".min.js")):
                 continue
             names.append(name)
             if entry.is_symlink():
@@ -150,8 +151,11 @@ class FileTree:
 
 def _is_ignored(rules: list[tuple[GitIgnoreSpec, str]], name: str) -> bool:
     for spec, folder in rules:
-        if (ignored := spec.check_file(folder + name).include) is not None:
-            return ignored
+        for pattern in reversed(spec.patterns):
+            # pathspec lets a rule for a folder speak for all that is in it; git decides again at each level.
+            matches = pattern.regex.finditer(folder + name) if pattern.regex else ()
+            if any(not match.lastgroup or match.end() == len(folder + name) for match in matches):
+                return bool(pattern.include)
     return False
 
 

@@ -8,6 +8,7 @@ empty span, and is not among the summary's `elements`. Misnested formatting tags
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from html import unescape
 
@@ -21,7 +22,8 @@ from scopekit.parsers.summary import Diagnostic, Element, Entry, Expr, Literal, 
 MAX_DEPTH = 256
 LANGUAGE = Language(tree_sitter_html.language())
 REACT_NAMES = {"class": "className", "for": "htmlFor"}
-TAGS = ("start_tag", "self_closing_tag", "end_tag", "erroneous_end_tag", "comment", "doctype")
+TAGS = ("start_tag", "self_closing_tag", "comment", "doctype")
+END_TAG = re.compile(rb"</([^\s/<>]*)[^<>]*>")
 # Text that the grammar would take for markup: a lone `<`, and what stands in elements that hold only text.
 NOT_MARKUP = re.compile(
     rb"(<!--.*?(?:-->|\Z))|(<(title|textarea|noscript|script|style)\b[^<>]*(?<!/)>)(.*?)(?=</\3|\Z)|<(?![a-z/!])|&",
@@ -44,7 +46,8 @@ BLOCKS = HEADINGS | _names(
 )
 BOUNDARIES = CELLS | _names("body caption foreignobject html object table template")
 TABLE = _names("table template")
-LIST_BOUNDARIES = (BOUNDARIES | BLOCKS) - {"address", "div", "p"}
+SPECIAL = BOUNDARIES | BLOCKS | {"button"}
+LIST_BOUNDARIES = SPECIAL - {"address", "div", "p"}
 # A start tag: the open elements that it ends, and those that it does not reach past to do so.
 ENDS = {
     "li": (_names("li"), LIST_BOUNDARIES),
@@ -58,6 +61,14 @@ ENDS = {
     **dict.fromkeys(("rp", "rt"), (_names("rp rt"), BOUNDARIES | {"ruby"})),
     "a": (_names("a"), BOUNDARIES),
     "button": (_names("button"), BOUNDARIES),
+}
+# The open elements that an end tag does not reach past.
+END_LIMITS = {
+    **dict.fromkeys((*SECTIONS, "tr", "table"), TABLE),
+    "p": BOUNDARIES | {"button"},
+    "li": BOUNDARIES | {"ol", "ul"},
+    "a": BOUNDARIES,
+    "template": frozenset(),
 }
 IMPLIED_BETWEEN = {
     ("table", "tr"): ("tbody",),
@@ -93,21 +104,19 @@ class _Builder:
 
     def build(self) -> Summary:
         source = self._source
-        position = 3 if source.startswith(b"\xef\xbb\xbf") else 0
-        for tag in _tags(Parser(LANGUAGE).parse(NOT_MARKUP.sub(_mask, source)).root_node):
-            self._text(position, tag.start_byte)
+        masked = NOT_MARKUP.sub(_mask, source)
+        position = len(BOM_UTF8) * source.startswith(BOM_UTF8)
+        for tag in _tags(Parser(LANGUAGE).parse(masked).root_node):
+            self._between_tags(masked, position, tag.start_byte)
             position = tag.end_byte
             if len(self._open) > MAX_DEPTH:
                 message = f"Elements are nested more than {MAX_DEPTH} deep, so the rest of the file was not read."
                 self._parts.append(Summary(diagnostics=(Diagnostic("too-deep", message, tag.start_point.row + 1),)))
                 break
-            if label := next((self._slice(n) for n in tag.named_children if n.type.endswith("tag_name")), None):
-                if tag.type.endswith("end_tag"):
-                    self._end_tag(label.lower(), tag)
-                else:
-                    self._start_tag(label, tag)
+            if tag.named_children and tag.named_children[0].type == "tag_name":
+                self._start_tag(self._slice(tag.named_children[0]), tag)
         else:
-            self._text(position, len(source))
+            self._between_tags(masked, position, len(source))
         self._enter("body")
         self._close_from(1)
         root = self._close()
@@ -120,6 +129,13 @@ class _Builder:
             sheets=tuple(sheet for part in parts for sheet in part.sheets),
             diagnostics=tuple(diagnostic for part in parts for diagnostic in part.diagnostics),
         )
+
+    def _between_tags(self, masked: bytes, start: int, end: int) -> None:
+        """The grammar loses an end tag that it did not expect, so those are read from the text."""
+        for end_tag in END_TAG.finditer(masked, start, end):
+            self._text(start, end_tag.start())
+            self._end_tag(end_tag[1].decode(errors="replace").lower(), start := end_tag.end())
+        self._text(start, end)
 
     def _start_tag(self, label: str, tag: Node) -> None:
         name = label.lower()
@@ -141,20 +157,17 @@ class _Builder:
         if name in VOID or (is_foreign and tag.type == "self_closing_tag"):
             self._close()
 
-    def _end_tag(self, name: str, tag: Node) -> None:
+    def _end_tag(self, name: str, end: int) -> None:
         if name in ("html", "head", "body"):  # Whatever follows these still goes inside.
             depth = self._find(frozenset([name]), frozenset())
             if depth is not None:
-                self._open[depth].end = tag.end_byte
+                self._open[depth].end = end
             return
-        is_table_part = name in SECTIONS or name in ("tr", "table")
-        limits = TABLE if is_table_part else BOUNDARIES if name != "p" else BOUNDARIES | {"button"}
-        depth = self._find(
-            HEADINGS if name in HEADINGS else frozenset([name]), frozenset() if name == "template" else limits
-        )
+        limits = END_LIMITS.get(name, BOUNDARIES if name in SPECIAL else SPECIAL)
+        depth = self._find(HEADINGS if name in HEADINGS else frozenset([name]), limits)
         if depth is not None:
             self._close_from(depth + 1)
-            self._open[depth].end = tag.end_byte
+            self._open[depth].end = end
             self._close()
         elif name == "p" and self._is_in("body"):
             self._imply("p")
@@ -165,7 +178,7 @@ class _Builder:
             self._close_from(depth)
             if name == "optgroup" and self._open[-1].name == name:
                 self._close()
-        if name in BLOCKS and (depth := self._find(frozenset("p"), BOUNDARIES | {"button"})) is not None:
+        if name in BLOCKS and (depth := self._find(_names("p"), END_LIMITS["p"])) is not None:
             self._close_from(depth)
         if name in HEADINGS and self._open[-1].name in HEADINGS:
             self._close()
