@@ -41,8 +41,8 @@ def settled_stamp(path: str) -> int:
 def read_bytes(path: str, limit: int = -1) -> bytes:
     """Empty if the file is gone or unreadable, since either can happen at any moment in a tree that is in use."""
     try:
-        with open(path, "rb") as file:
-            return file.read(limit)
+        with open(path, "rb", buffering=0) as file:
+            return file.read(limit if 0 <= limit < os.fstat(file.fileno()).st_size else -1)
     except (OSError, ValueError):
         return b""
 

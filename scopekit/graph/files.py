@@ -1,7 +1,7 @@
 """Find a project's source files.
 
-Invariant: each real file is found under one name, and dependencies, build output and what git ignores are never
-entered. A folder is listed again only when its stamp moves, and ignore rules are read only for new names.
+Invariant: each real file is found under one name, and dependencies, build output, tests and what git ignores are left
+out. A folder is listed again only when its stamp moves, and ignore rules are read only for new names.
 """
 
 from __future__ import annotations
@@ -12,14 +12,18 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from scopekit.graph.disk import child, kind_of, list_folder, read_bytes, settled_stamp, stamp
 from scopekit.graph.root import ancestors
-from scopekit.parsers.dialects import SOURCE_SUFFIXES
+from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 DEPENDENCY_FOLDERS = frozenset({"node_modules", "bower_components", "jspm_packages", "site-packages", "__pycache__"})
 # Only beside a package.json or at the root: deeper down, `build` or `out` is as likely to be a route.
 OUTPUT_FOLDERS = frozenset({"dist", "build", "out", "coverage", "storybook-static"})
+# What a test renders is on no page, and would be a false owner of every element that it imitates.
+TEST_FOLDERS = frozenset({"__tests__", "__mocks__"})
+NOT_PAGE_SOURCE = tuple(f".{kind}{suffix}" for kind in ("test", "spec", "cy", "d", "min") for suffix in SCRIPT_SUFFIXES)
 IGNORE_FILE = ".gitignore"
 
 Folder: TypeAlias = tuple[int, str, str]
@@ -28,7 +32,8 @@ TreeState: TypeAlias = tuple[dict[str, Folder], dict[str, int], set[str]]
 
 
 class FileTree:
-    def __init__(self, root: str, state: TreeState | None = None, suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> None:
+    def __init__(self, root: str, state: TreeState | None = None, suffixes: tuple[str, ...] = ()) -> None:
+        """With `suffixes`, every file that ends in one is found, and not only the source of pages."""
         self._suffixes = suffixes
         self._root = root
         self._prefix = os.path.join(root, "")
@@ -114,8 +119,10 @@ class FileTree:
             elif kind == "folder":
                 if name in DEPENDENCY_FOLDERS or (is_package and name in OUTPUT_FOLDERS):
                     continue
+                if name in TEST_FOLDERS and not self._suffixes:
+                    continue
                 name += "/"
-            elif kind != "file" or not name.endswith(self._suffixes) or name.endswith((".d.ts", ".min.js")):
+            elif kind != "file" or not (name.endswith(self._suffixes) if self._suffixes else _is_page_source(name)):
                 continue
             names.append(name)
             if entry.is_symlink():
@@ -139,7 +146,7 @@ class FileTree:
         if path not in self._specs:
             from pathspec import GitIgnoreSpec
 
-            patterns = []
+            patterns: list[GitIgnoreSpecPattern] = []
             for line in read_bytes(self._prefix + path).decode("utf-8-sig", "replace").splitlines():
                 try:
                     patterns += GitIgnoreSpec.from_lines([line]).patterns
@@ -147,6 +154,10 @@ class FileTree:
                     continue
             self._specs[path] = GitIgnoreSpec(patterns)
         return self._specs[path]
+
+
+def _is_page_source(name: str) -> bool:
+    return name.endswith(SOURCE_SUFFIXES) and not name.endswith(NOT_PAGE_SOURCE)
 
 
 def _is_ignored(rules: list[tuple[GitIgnoreSpec, str]], name: str) -> bool:

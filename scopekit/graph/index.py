@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scopekit.graph.disk import Disk, read_bytes
@@ -101,31 +102,47 @@ class Index:
 
     def summaries(self, paths: Iterable[str]) -> dict[str, Summary]:
         """Many summaries at once, parsed on all cores if many are missing."""
-        from scopekit.graph.bulk import parse_all, worker_count
+        from scopekit.graph.bulk import worker_count, workers_on
 
         paths = list(paths)
         unloaded = [path for path in paths if SUMMARY not in self._derived.get(path, ())]
-        if worker_count(len(unloaded)) > 1:
-            versions = self._store.versions(SUMMARY)
-            missing = [path for path in unloaded if versions.get(path) != version_of(self.source(path))]
-            if worker_count(len(missing)) > 1:
-                parse_all(self.root, self._store, missing, lambda done, total: None)
+        missing = self._unstored(unloaded, self.source) if worker_count(len(unloaded)) else []
+        if (count := worker_count(len(missing))) and self._store.database.persistent:
+            own_share = missing[::count]
+            with workers_on(self.root, sorted({*missing} - {*own_share}), count - 1) as done:
+                for path in own_share:
+                    self.summary(path)
+                list(done)
         return {path: self.summary(path) for path in paths}
 
     def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Parse every file that has no stored summary, and return how many there were."""
-        from scopekit.graph.bulk import parse_all
+        from scopekit.graph.bulk import parse_here, worker_count, workers_on
+        from scopekit.graph.files import FileTree
 
-        files, versions = self.files, self._store.versions(SUMMARY)
-        self._store.remove(SUMMARY, versions.keys() - files)
-        limit = dialects.MAX_SOURCE_BYTES + 1
-        missing = [
-            path
-            for path in files
-            if path not in versions or versions[path] != version_of(read_bytes(self._disk.prefix + path, limit))
-        ]
-        parse_all(self.root, self._store, missing, progress)
-        return len(missing)
+        # The workers start from a plain listing, and the words are indexed meanwhile.
+        listed = [path for path in FileTree(self.root).update(None) or () if not path.endswith(".py")]
+        missing = self._unstored(listed, self._peek)
+        count = worker_count(len(missing)) * self._store.database.persistent
+        finished = 0
+        with workers_on(self.root, missing, count) as done:
+            pages = self._unstored(self.with_suffix(".py"), self._peek)
+            total = len(missing) + len(pages)
+            for finished in done:
+                progress(finished, total)
+        rest = pages + (self._unstored(missing, self._peek) if finished < len(missing) else [])
+        for finished in accumulate(parse_here(self.root, self._store, rest), initial=total - len(rest)):
+            progress(finished, total)
+        self._store.remove(SUMMARY, self._store.versions(SUMMARY).keys() - self.files)
+        return total
+
+    def _unstored(self, paths: list[str], read: Callable[[str], bytes]) -> list[str]:
+        versions = self._store.versions(SUMMARY) if paths else {}
+        return [path for path in paths if path not in versions or versions[path] != version_of(read(path))]
+
+    def _peek(self, path: str) -> bytes:
+        """A file's bytes, not kept, and no more of them than any parser takes."""
+        return read_bytes(self._disk.prefix + path, dialects.MAX_SOURCE_BYTES + 1)
 
     @property
     def files(self) -> Collection[str]:
@@ -164,8 +181,7 @@ class Index:
             candidates = self._words.with_phrase(whole_starts, open_ended=True)
         else:
             candidates = self._words.with_fragment(words[0]) if words else list(self.files)
-        limit = dialects.MAX_SOURCE_BYTES
-        return [path for path in self._visible(candidates) if text in read_bytes(self._disk.prefix + path, limit)]
+        return [path for path in self._visible(candidates) if text in self._peek(path)]
 
     @property
     def _words(self) -> WordIndex:

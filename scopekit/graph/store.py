@@ -3,6 +3,7 @@
 Invariant: a value is handed back only for the very bytes, and the very parsers, that made it.
 """
 
+import io
 import os
 import pickle
 import sqlite3
@@ -38,10 +39,20 @@ def version_of(source: bytes) -> int:
     return fingerprint(source, parsers_stamp())
 
 
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """Named tuples by way of `tuple`, which spares two calls of Python code for each, writing and reading."""
+        return (_new_tuple, (type(value), value[:])) if isinstance(value, tuple) else NotImplemented
+
+
+_new_tuple = tuple.__new__
+
+
 def pack(kind: str, path: str, source: bytes, value: object) -> Row:
+    buffer = io.BytesIO()
     try:
-        # Compressing also adds the checksum that gives damage away.
-        packed = zlib.compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL), 1)
+        _Pickler(buffer, pickle.HIGHEST_PROTOCOL).dump(value)
+        packed = zlib.compress(buffer.getbuffer(), 1)  # This also adds the checksum that gives damage away.
     except RecursionError:
         packed = b""
     return kind, os.fsencode(path), version_of(source), packed

@@ -40,7 +40,7 @@ class WordIndex:
     def __init__(self, root: str) -> None:
         self._root = root
         self._prefix = os.path.join(root, "")
-        self._database = Database(root, "words-1.sqlite", SCHEMA)
+        self._database = Database(root, "words-2.sqlite", SCHEMA)
         self._identity: int | None = None
         """Tells the database that our numbers belong to from one that has replaced it."""
         self._stamps: dict[str, int] = {}

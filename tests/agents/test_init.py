@@ -15,7 +15,7 @@ from tests.support.projects import read_project, run_cli, write_project
 
 ALL = ("claude", "codex", "cursor")
 THEIR_SETTINGS = {
-    ".mcp.json": b'\xef\xbb\xbf{\r\n\t"mcpServers": {\r\n\t\t"caf\xc3\xa9": {"command": "x", "args": ["a & b"]}\r\n\t}\r\n}',
+    ".mcp.json": b'\xef\xbb\xbf{\r\n\t"mcpServers": {\r\n\t\t"caf\xc3\xa9": {"command": "x", "a": "&"}\r\n\t}\r\n}',
     ".claude/settings.json": b"""{
     "permissions": {"allow": ["Bash(ls:*)"]},
     "hooks": {

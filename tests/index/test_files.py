@@ -15,9 +15,10 @@ def found(root):
     return list(Index(str(root)).files)
 
 
-def test_build_output_and_dependencies_are_skipped_but_a_route_called_build_is_not(tmp_path):
+def test_build_output_tests_and_dependencies_are_skipped_but_a_route_called_build_is_not(tmp_path):
     kept = ["app/build/page.tsx", "apps/shop/src/a b é.jsx", "index.html"]
     skipped = ["dist/a.js", "out/a.html", ".next/a.js", "node_modules/x/a.js", "apps/shop/dist/a.js", "a.d.ts", "a.md"]
+    skipped += ["src/A.test.tsx", "src/__tests__/A.jsx"]
     write_project(tmp_path, dict.fromkeys([*kept, *skipped, "apps/shop/package.json"], ""))
     assert found(tmp_path) == kept
 
