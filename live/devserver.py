@@ -3,14 +3,15 @@
 Invariant: the answer comes from the project's files, read as text. No configuration is run and no port is scanned.
 """
 
-import json
 import re
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from yarl import URL
 
 from scopekit.errors import ScopekitError
+from scopekit.parsers.settings import read_json, table
+from scopekit.transaction.change import read_file
 
 Kind = Literal["vite", "next", "bun", "static", "unknown"]
 
@@ -30,10 +31,10 @@ class DevServer(NamedTuple):
 
 
 def recognise(root: Path, url: str | None = None) -> DevServer:
-    manifest = _manifest(root)
-    scripts = manifest.get("scripts", {})
+    manifest = read_json(read_file(str(root), "package.json") or b"{}")
+    scripts = table(manifest.get("scripts"))
     script = str(scripts.get("dev") or scripts.get("start") or "")
-    packages = {*manifest.get("dependencies", {}), *manifest.get("devDependencies", {})}
+    packages = {*table(manifest.get("dependencies")), *table(manifest.get("devDependencies"))}
     config = next((_COMMENT.sub("", file.read_text("utf-8", "replace")) for file in root.glob("vite.config.*")), None)
     kind: Kind = "unknown"
     if "next" in packages or any(root.glob("next.config.*")):
@@ -72,13 +73,3 @@ def _vite_port(config: str) -> str | None:
         return found and found[1]
     constant = re.search(rf"\bconst {found[1]}\s*=\s*(\d+)", config)
     return constant and constant[1]
-
-
-def _manifest(root: Path) -> dict[str, dict[str, Any]]:
-    try:
-        manifest = json.loads((root / "package.json").read_bytes())
-    except FileNotFoundError:
-        return {}
-    except ValueError as error:
-        raise ScopekitError("bad-manifest", f"{root / 'package.json'} is not valid JSON ({error}).") from None
-    return {key: part for key, part in manifest.items() if isinstance(part, dict)} if isinstance(manifest, dict) else {}

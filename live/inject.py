@@ -30,7 +30,9 @@ def wants_runtime(request: web.Request) -> bool:
 def script_tag(token: str, policies: Iterable[str] = ()) -> bytes:
     nonces = (found[1] for policy in policies if (found := _NONCE.search(" ".join(_sources(policy, "script")[1]))))
     nonce = next((f' nonce="{html.escape(value)}"' for value in nonces), "")
-    return f'<script type="module" src="{PREFIX}/runtime/main.js" data-scopekit-token="{token}"{nonce}></script>'.encode()
+    return (
+        f'<script type="module" src="{PREFIX}/runtime/main.js" data-scopekit-token="{token}"{nonce}></script>'.encode()
+    )
 
 
 def with_tag(page: bytes, tag: bytes) -> bytes:

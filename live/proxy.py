@@ -6,6 +6,7 @@ Invariant: requests go to that one server, and all but a page's added script tag
 import asyncio
 import json
 import re
+import time
 from collections.abc import AsyncIterable
 from contextlib import suppress
 
@@ -123,26 +124,24 @@ class Proxy:
             async for message in source:
                 if message.type is aiohttp.WSMsgType.TEXT:
                     await sink.send_str(message.data)
-                    if isinstance(sink, web.WebSocketResponse) and (error := build_error(message.data)):
-                        self._hub.push("build.failed", error)
+                    if isinstance(sink, web.WebSocketResponse) and (news := build_news(message.data)):
+                        self._hub.push(*news)
                 elif message.type is aiohttp.WSMsgType.BINARY:
                     await sink.send_bytes(message.data)
         # 1005 and 1006 describe a closure; they cannot be sent.
         await sink.close(code=code if (code := source.close_code) and code not in (1005, 1006) else 1001)
 
 
-def build_error(frame: str) -> str | None:
-    """The compile error in a hot-update message of Next.js or webpack. Vite tells the page's runtime itself."""
-    if '"errors"' not in frame:
-        return None
-    try:
+def build_news(frame: str) -> tuple[str, object] | None:
+    """What a hot-update message of Next.js or webpack says of a build. Vite tells the page's runtime itself."""
+    with suppress(ValueError):
         match json.loads(frame):
             case {"errors": [{"message": str(message)}, *_], "hash": _}:
-                return message
+                return "build.failed", message
             case {"type": "errors", "data": [{"message": str(message)}, *_]}:
-                return message
-    except ValueError:
-        pass
+                return "build.failed", message
+            case {"type": "built" | "ok"} | {"action": "built"}:
+                return "build.done", time.time() * 1000
     return None
 
 

@@ -74,6 +74,13 @@ class Session:
         self._save()
         self.log(kind, summary)
 
+    def amend(self, table: str, key: str, value: str) -> None:
+        """Add to the last step something that came after it."""
+        extra = self.file.events[-1].model_extra
+        assert extra is not None
+        extra.setdefault(table, {})[key] = value
+        self._save()
+
     def log(self, stage: Kind | Literal["boot", "postcheck"], payload: dict[str, Any]) -> None:
         event = {"type": f"live_{stage}", "timestamp": now(), "sessionId": self.id, "payload": payload}
         line = json.dumps(event, separators=(",", ":"))
@@ -114,7 +121,9 @@ def list_sessions(root: str) -> list[dict[str, Any]]:
             continue
         if file:
             last = file.events[-1].model_dump(exclude={"evidence", "report", "specs"}) if file.events else None
-            found.append({"sessionId": path.stem, "status": file.status, "started_at": file.started_at, "lastEvent": last})
+            found.append(
+                {"sessionId": path.stem, "status": file.status, "started_at": file.started_at, "lastEvent": last}
+            )
     return sorted(found, key=lambda session: str(session["started_at"]), reverse=True)
 
 

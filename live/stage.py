@@ -29,14 +29,24 @@ class Stage:
         self._trial = None
         return transaction
 
+    def clear(self) -> None:
+        """End the trial, so that source is as it was and the history has nothing of it left to revert."""
+        if self._trial:
+            _take_back(self._root, self._trial)
+        self._trial = None
+
     def _write(self, changes: Sequence[Change], label: str) -> str | None:
         if self._trial:
-            try:
-                return store.replace(self._root, self._trial, changes, label)["transaction"]
-            except Refused as refusal:
-                if refusal.code != "already-reverted":  # The user took it back with `scopekit revert`.
-                    raise
-        return store.apply(self._root, rebase(self._root, changes), label)["transaction"] if changes else None
+            return store.apply(self._root, changes, label, replaces=self._trial)["transaction"]
+        return store.apply(self._root, rebase(self._root, changes), label)["transaction"]
+
+
+def _take_back(root: str, transaction: str) -> None:
+    try:
+        store.revert(root, transaction)
+    except Refused as refusal:
+        if refusal.code != "already-reverted":  # The user ran `scopekit revert`.
+            raise
 
 
 def take_back_trials(root: str) -> list[str]:
@@ -46,8 +56,9 @@ def take_back_trials(root: str) -> list[str]:
         if entry["label"] == TRIAL and not entry["reverted"]:
             files = ", ".join(entry["files"])
             try:
-                store.replace(root, entry["transaction"], [], TRIAL)
-                notices.append(f"A variant that an interrupted session left in {files} was taken back.")
+                _take_back(root, entry["transaction"])
+                if files:
+                    notices.append(f"A variant that an interrupted session left in {files} was taken back.")
             except Refused as refusal:
                 notices.append(f"A variant is still in {files} (transaction {entry['transaction']}). {refusal.message}")
     return notices

@@ -68,6 +68,11 @@ export function elementAtPath(path) {
   return path.reduce((parent, index) => parent && childrenOf(parent)[index], document.body) ?? null;
 }
 
+/** The page's path, with the route of a hash router. */
+export function pageUrl() {
+  return location.pathname + (location.hash.startsWith("#/") ? location.hash : "");
+}
+
 export async function evidenceFor(element) {
   const chain = lineage(element);
   const path = pathOf(element);
@@ -80,9 +85,8 @@ export async function evidenceFor(element) {
   }
   openWithin(element, BUDGET.target, open);
   const dom = write(chain[0], 0, [], (hop) => open.has(hop)).join("\n");
-  const url = location.pathname + (location.hash.startsWith("#/") ? location.hash : "");
   const hint = settings.hints ? await hintFor(element) : null;
-  return { url, dom, path: path.join("."), ...(hint && { hint }) };
+  return { url: pageUrl(), dom, path: path.join("."), ...(hint && { hint }) };
 }
 
 /** {status, file, line, column, component}; only `status` when no source was found. */

@@ -1,19 +1,30 @@
 // Start the runtime. Invariant: starting twice changes nothing, and the app's own loading is never held up.
 
-import { install as installReview } from "./review/index.js";
+import { gddLive } from "./gdd.js";
+import { installPickTool } from "./pick-tool.js";
 import { mount } from "./shell.js";
 import { connect } from "./transport.js";
+import { followUpdates } from "./updates.js";
 
-const loaded = new Promise((resolve) => {
-  if (document.readyState === "complete") resolve();
-  else addEventListener("load", resolve, { once: true });
-});
+// A page that streams, or waits on a slow image, still gets its overlay.
+const LOAD_PATIENCE_MILLISECONDS = 2000;
+
+function loaded() {
+  return new Promise((resolve) => {
+    if (document.readyState === "complete") resolve();
+    addEventListener("load", resolve, { once: true });
+    setTimeout(resolve, LOAD_PATIENCE_MILLISECONDS);
+  });
+}
 
 export async function start(token) {
-  installReview();
-  await loaded;
+  if (window.__gddLive?.__installed) return window.__gddLive;
+  window.__gddLive = gddLive;
+  installPickTool();
+  await Promise.all([followUpdates(), loaded()]);
   await mount();
   connect(token);
+  return gddLive;
 }
 
 const tag = document.querySelector("script[data-scopekit-token]");

@@ -96,7 +96,7 @@ export function isTyping(event) {
 }
 
 function usesKey(event) {
-  if (event.isComposing) return false;
+  if (event.isComposing || root.querySelector("dialog[open]")) return false;
   if (event.altKey && !event.ctrlKey && !event.metaKey && !isTyping(event)) {
     const chosen = [...tools.values()].find(({ tool }) => event.code === `Key${tool.key.toUpperCase()}`);
     if (chosen) {

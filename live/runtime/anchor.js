@@ -1,0 +1,32 @@
+// Find the picked element again, after a reload or after a variant replaced it.
+// Invariant: it is found by its place under the same parent, or not at all; a neighbour is never taken for it.
+
+import { childrenOf, lineage, parentOf } from "./dom.js";
+import { buildSelector, findElement } from "./selector.js";
+
+const likeness = (element) => [element.localName, element.className, element.textContent.trim().slice(0, 80)].join("|");
+
+export function anchorFor(element) {
+  const parent = parentOf(element);
+  return {
+    pathname: location.pathname,
+    parent: buildSelector(parent),
+    depth: lineage(element).length,
+    index: childrenOf(parent).indexOf(element),
+    siblings: childrenOf(parent).length,
+    tag: element.localName,
+    likeness: likeness(element),
+  };
+}
+
+/** With `isChanged`, a variant is in the element's place, so it may look like anything. */
+export function findAnchored(anchor, isChanged) {
+  const parent = anchor.pathname === location.pathname && findElement(anchor.parent);
+  if (!parent || lineage(parent).length + 1 !== anchor.depth) return null;
+  const siblings = childrenOf(parent);
+  const there = siblings[anchor.index] ?? null;
+  if (isChanged) return siblings.length >= anchor.siblings ? there : null;
+  if (siblings.length === anchor.siblings && there.localName === anchor.tag) return there;
+  const alike = siblings.filter((sibling) => likeness(sibling) === anchor.likeness);
+  return alike.length === 1 ? alike[0] : null;
+}
