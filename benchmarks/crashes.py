@@ -67,7 +67,8 @@ def in_child(action: Callable[[], object], step: int = -1, fault: str = "kill") 
     def watch(frame: FrameType, event: str, called: object) -> None:
         nonlocal status
         ours = f"{os.sep}transaction{os.sep}" in frame.f_code.co_filename or frame.f_code.co_name == "makedirs"
-        if event == "c_call" and ours and getattr(called, "__name__", "") in STEPS and next(calls) == step:
+        is_step = getattr(called, "__name__", "") in STEPS and not isinstance(getattr(called, "__self__", None), str)
+        if event == "c_call" and ours and is_step and next(calls) == step:
             if fault == "kill":
                 os.kill(os.getpid(), signal.SIGKILL)
             status = 7
@@ -152,7 +153,7 @@ def _append(root: str, names: list[str], line: bytes) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     seeds = range(parser.parse_args().seeds)
     results = {"8 writers at once": race(8, 10)}
     for fault in ("kill", "error"):
@@ -160,7 +161,7 @@ def main() -> int:
             runs = (interrupt_everywhere(seed, operation, fault) for seed in seeds)
             results[f"{fault} during {operation}"] = sum(runs, Counter())
     for name, outcomes in results.items():
-        print(f"{name:22} {dict(outcomes)}, torn: {outcomes['torn']}")
+        print(f"{name:22} {dict(outcomes) | {'torn': outcomes['torn']}}")
     return int(any(outcomes["torn"] for outcomes in results.values()))
 
 

@@ -11,6 +11,7 @@ from typing import Self
 
 from scopekit.graph.project import Graph
 from scopekit.graph.root import find_root
+from scopekit.transaction import recover
 
 
 class ProjectBase:
@@ -29,6 +30,7 @@ class ProjectBase:
     @contextmanager
     def fresh(self) -> Iterator[Graph]:
         with self._lock:
+            recover(self.root)
             self._graph.refresh()
             yield self._graph
 

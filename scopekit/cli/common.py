@@ -29,8 +29,11 @@ def read_input(name: str) -> bytes:
 def open_graph(arguments: Namespace) -> Graph:
     from scopekit.graph.project import Graph
     from scopekit.graph.root import find_root
+    from scopekit.transaction import recover
 
-    return Graph(find_root(arguments.root))
+    root = find_root(arguments.root)
+    recover(root)
+    return Graph(root)
 
 
 def add_target(parser: ArgumentParser) -> None:

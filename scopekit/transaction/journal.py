@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, TypedDict
 
 from scopekit.errors import ScopekitError
+from scopekit.transaction import FOLDER
 from scopekit.transaction.change import Change, as_bytes, as_text
 
 VERSION = 1
@@ -40,7 +41,7 @@ class Record(NamedTuple):
 
 
 def record_path(root: str, name: str) -> str:
-    return os.path.join(root, ".design", "transactions", f"{name}.jsonl")
+    return os.path.join(root, FOLDER, f"{name}.jsonl")
 
 
 def encode(record: Record) -> bytes:

@@ -78,12 +78,20 @@ def history(root: str, limit: int | None = None) -> list[Entry]:
     return list(islice(journal.entries(root), limit))
 
 
+def relabel(root: str, transaction: str, label: str) -> None:
+    """Change what the history calls a transaction. No source is touched."""
+    with locked(root, LOCK):
+        _recover(root)
+        record = journal.load(root, _entry(root, transaction)["transaction"])
+        write_atomically(record_path(root, record.id), journal.encode(record._replace(label=label)))
+
+
 def changes_of(root: str, transaction: str) -> list[Change]:
     return journal.load(root, _entry(root, transaction)["transaction"]).changes
 
 
 def recover(root: str) -> None:
-    """Roll back a transaction that a crash cut short. With none, this costs one `stat` and writes nothing."""
+    """Roll back a transaction that a crash cut short, or wait for one that is being written."""
     if os.path.exists(record_path(root, PENDING)):
         with locked(root, LOCK):
             _recover(root)
