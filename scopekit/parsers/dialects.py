@@ -16,6 +16,7 @@ SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, *STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, ".py")
 PARSED_SUFFIXES = (*SOURCE_SUFFIXES, ".json")
 
 MAX_SOURCE_BYTES = 2_000_000
+BINARY_PROBE_BYTES = 8_000  # As in git. A video segment is a `.ts` file too.
 MINIFIED_MIN_BYTES = 20_000
 MINIFIED_LINE_BYTES = 500
 MINIFIED_BYTES_PER_BLOCK = 400  # A module that is one long string or SVG path has long lines too, but few blocks.
@@ -38,6 +39,8 @@ def reason_to_skip(path: str, source: bytes) -> Diagnostic | None:
     size = len(source)
     if size > MAX_SOURCE_BYTES:
         return Diagnostic("too-large", f"The file is over {MAX_SOURCE_BYTES // 10**6} MB, so it was not read.", 1)
+    if b"\0" in source[:BINARY_PROBE_BYTES]:
+        return Diagnostic("not-text", "The file is binary or UTF-16, so it was not read. Save source as UTF-8.", 1)
     if (
         size > MINIFIED_MIN_BYTES
         and path.endswith((".js", ".mjs", ".cjs"))

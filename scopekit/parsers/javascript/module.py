@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from scopekit.parsers.javascript.expressions import Lowering
+from scopekit.parsers.javascript.recovery import parse_around_errors
 from scopekit.parsers.javascript.statements import Body
-from scopekit.parsers.javascript.syntax import errors, parse
 from scopekit.parsers.summary import Diagnostic, Expr, Import, Name, Summary
 
 if TYPE_CHECKING:
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
 
 
 def summarize_module(source: bytes, suffix: str) -> Summary:
-    root = parse(source, suffix).root_node
+    tree, source, broken_rows = parse_around_errors(source, suffix)
     module = _Module(source)
-    for statement in root.named_children:
+    for statement in tree.root_node.named_children:
         module.read(statement, is_data=suffix == ".json")
     module.body.finish()
     lowering = module.lowering
     diagnostics = [
-        Diagnostic("syntax-error", "This does not parse, so elements near it may be missed.", node.start_point.row + 1)
-        for node in errors(root)[:10]
+        Diagnostic("syntax-error", "This does not parse, so elements near it may be missed.", row + 1)
+        for row in broken_rows
     ]
     by_start = attrgetter("start")
     return Summary(

@@ -4,14 +4,22 @@ Invariant: masks keep every byte's offset, so read text from the original source
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Language, Node, Parser, Tree
 
-_LONE_AMPERSAND = re.compile(rb"(?<!&)&(?![&=]|#?\w+;)")
-_TYPED_TAG = re.compile(rb"\b(?:styled|css|keyframes|createGlobalStyle)\b[^`<;]{0,300}?(<[^`]{1,2000}>)`")
-_TYPE_REEXPORT = re.compile(rb"(?<=\bexport )type(?= \*)")
-_NOT_NEWLINE = re.compile(rb"[^\r\n]")
+MAX_TYPE_ARGUMENT_BYTES = 2_000
+
+_DIALECTS = {".tsx": "tsx", ".ts": "typescript", ".mts": "typescript", ".cts": "typescript"}
+# Each pattern, and the byte that stands in for every one that it matches. Compiled only for a file with an error.
+_MASKS = (
+    (rb"(?<!&)&(?!&)", b"|"),  # Valid wherever a lone `&` is, and also in JSX text and attributes, where `&` is not.
+    (rb"(?<=\bexport )type(?= \*)|(?<=\bimport )defer(?= \*)", b" "),
+    (rb"""(?<=["']) with \{[^{}\n]*\}(?=;|\r?\n)""", b" "),
+    (rb"""\bimport\(\s*["'][^"'\n]*["']\s*\)(?=>|\.\w+(?:\[\]|<))""", b"_"),  # As a type.
+    (rb"(?:(?<=<)|(?<=, ))(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| extends | = ))", b" "),
+)
 
 
 @cache
@@ -26,24 +34,62 @@ def _language(dialect: str) -> Language:
 
 
 def parse(source: bytes, suffix: str) -> Tree:
-    dialect = {".tsx": "tsx", ".ts": "typescript", ".mts": "typescript", ".cts": "typescript"}.get(suffix, "javascript")
-    if dialect != "javascript" and b">`" in source:
-        source = _TYPED_TAG.sub(_blank_type_arguments, source)
-    tree = Parser(_language(dialect)).parse(source)
-    if not tree.root_node.has_error:
-        return tree
-    # `|` is valid wherever a lone `&` is, and also in JSX text and attributes, where the grammar rejects `&`.
-    masked = _TYPE_REEXPORT.sub(b"    ", _LONE_AMPERSAND.sub(b"|", source))
-    retries = [(dialect, masked)] if masked != source else []
+    """The first reading with no error, or else the least damaged."""
+    trees = []
+    for dialect, text in _readings(source, _DIALECTS.get(suffix, "javascript")):
+        parser = Parser(_language(dialect))
+        tree = parser.parse(text)
+        if tree.root_node.has_error and (masked := _without_stray_ands(text, tree.root_node)) != text:
+            tree = parser.parse(masked)
+        if not tree.root_node.has_error:
+            return tree
+        trees.append(tree)
+    return min(trees, key=damage)
+
+
+def _readings(source: bytes, dialect: str) -> Iterator[tuple[str, bytes]]:
+    untagged = _without_tag_arguments(source) if dialect != "javascript" else source
+    yield dialect, untagged
+    for text in dict.fromkeys((untagged, source)):
+        masked = text
+        for pattern, filler in _MASKS:
+            masked = re.sub(pattern, lambda match: blank(match[0], filler), masked)  # noqa: B023 (called at once)
+        if masked != untagged:
+            yield dialect, masked
     if dialect == "javascript":
-        retries.append(("tsx", masked))  # Flow annotations mostly read as TypeScript.
-    for other, text in retries:
-        again = Parser(_language(other)).parse(text)
-        if not again.root_node.has_error:
-            return again
-        if _damage(again.root_node) < _damage(tree.root_node):
-            tree = again
-    return tree
+        yield "tsx", masked  # Flow annotations mostly read as TypeScript.
+
+
+def _without_tag_arguments(source: bytes) -> bytes:
+    """Blank `<Props>` in ``styled.div<Props>`…` ``, which the grammar rejects or reads as two comparisons."""
+    if b">`" not in source:
+        return source
+    masked = bytearray(source)
+    for found in re.finditer(rb"(?<![/=])>`", source):
+        end, depth = found.start() + 1, 0
+        earliest = max(source.rfind(b"`", 0, end) + 1, end - MAX_TYPE_ARGUMENT_BYTES)
+        for bracket in reversed(list(re.finditer(rb"<|(?<!=)>", source[earliest:end]))):
+            depth += 1 if bracket[0] == b">" else -1
+            if depth == 0:
+                start = earliest + bracket.start()
+                if re.fullmatch(rb"[\w)]<(?!/)(?:(?!\$\{).)*", source[start - 1 : end], re.DOTALL):
+                    masked[start:end] = blank(source[start:end])
+                break
+    return bytes(masked)
+
+
+def _without_stray_ands(source: bytes, root: Node) -> bytes:
+    """Mask `&&` in JSX text. Only where it did not parse, since `||` would group an expression differently."""
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        node = root.named_descendant_for_byte_range(*found.span())
+        return blank(found[0], b"|") if node and node.is_error else found[0]
+
+    return re.sub(rb"&&+", mask, source)
+
+
+def blank(text: bytes, filler: bytes = b" ") -> bytes:
+    return re.sub(rb"[^\r\n]", filler, text)
 
 
 def errors(root: Node) -> list[Node]:
@@ -58,10 +104,5 @@ def errors(root: Node) -> list[Node]:
     return found
 
 
-def _damage(root: Node) -> int:
-    return sum(node.end_byte - node.start_byte + 1 for node in errors(root))
-
-
-def _blank_type_arguments(match: re.Match[bytes]) -> bytes:
-    head = match[0][: match.start(1) - match.start()]
-    return head + _NOT_NEWLINE.sub(b" ", match[1]) + b"`"
+def damage(tree: Tree) -> int:
+    return sum(node.end_byte - node.start_byte + 1 for node in errors(tree.root_node))
