@@ -1,0 +1,112 @@
+"""Find what has changed beyond the scope since it was set, however it was written.
+
+Invariant: the baseline is taken once and changes are judged against it as the hook would have judged them. Files that
+could change within the scope are kept whole; of the others, a fingerprint is enough.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any
+
+from scopekit.graph.disk import settled_stamp, stamp
+from scopekit.guard.active import BASELINE, REPORTED, damaged, has_scope, save
+from scopekit.guard.judge import judge
+from scopekit.guard.scope import VERSION, Scope
+from scopekit.guard.verdict import Judgement, Reason, judgement, reason
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES
+from scopekit.transaction.change import Change, as_bytes, as_text, read_file
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+
+UNKNOWN = b"\0"
+"""Stands for earlier contents of which only a fingerprint was kept."""
+
+
+def take_baseline(graph: Graph, scope: Scope) -> dict[str, Any]:
+    root = graph.root
+    files = {path: (settled_stamp(os.path.join(root, path)), _digest(root, path)) for path in _watched(root)}
+    kept = (path for path in files if path.endswith((*STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, "package.json")))
+    texts = {path: as_text(read_file(root, path) or b"") for path in (*kept, *scope.sources, *scope.files)}
+    return {"version": VERSION, "files": files, "texts": texts}
+
+
+def check(root: str, scope: Scope, graph: Graph | None = None, only: list[str] | None = None) -> Judgement:
+    baseline = load_baseline(root)
+    known, texts = baseline["files"], baseline["texts"]
+    changes, reasons = [], []
+    for path in only or sorted({*known, *_watched(root)}):
+        stamped, digest = known.get(path, (None, None))
+        if stamp(os.path.join(root, path)) == stamped or _digest(root, path) == digest:
+            continue
+        before = as_bytes(texts[path]) if path in texts else UNKNOWN if path in known else None
+        after = read_file(root, path)
+        if before is UNKNOWN and path in scope.sources:
+            before = as_bytes(scope.sources[path])
+        if before is UNKNOWN and (path in scope.files or any(f"{path}/".startswith(f"{p}/") for p in scope.granted)):
+            continue
+        if before is UNKNOWN:
+            what = "deleted or renamed" if after is None else "changed"
+            reasons.append(reason("outside-scope", path, None, f"This file was {what}, and is not part of the scope."))
+        else:
+            changes.append(Change(path, before, after))
+    return judgement(reasons + judge(root, scope, changes, graph)["reasons"])
+
+
+def unreported(root: str, scope: Scope, only: list[str] | None) -> list[Reason]:
+    """The findings of `check` that the hook has not yet passed on, so that it says each thing once."""
+    told: dict[str, str | None] = json.loads(read_file(root, REPORTED) or b"{}")
+    reasons = check(root, scope, only=only)["reasons"]
+    keys = [f"{found['code']} {found['file']}:{found['line']}" for found in reasons]
+    news = [found for key, found in zip(keys, reasons, strict=True) if key not in told]
+    if news:
+        save(root, REPORTED, told | dict.fromkeys(keys))
+    return news
+
+
+def is_made_since_baseline(root: str, path: str) -> bool:
+    return has_scope(root) and path not in load_baseline(root)["files"]
+
+
+def sheet_at_baseline(root: str, path: str) -> bytes | None:
+    return as_bytes(load_baseline(root)["texts"].get(path, "")) if has_scope(root) else None
+
+
+def files_made_for(graph: Graph, scope: Scope) -> list[str]:
+    """The files that are newer than the active scope, and that only its files have come to import."""
+    if not has_scope(graph.root):
+        return []
+    known, resolve = load_baseline(graph.root)["files"], graph.resolver.resolve
+    owners = [*scope.regions, *scope.selectors, *scope.files]
+    made = []
+    for owner in owners:
+        for specifier in graph.index.summary(owner).imports:
+            path = resolve(owner, specifier)
+            is_new = path and path not in known and path not in owners and specifier not in scope.sources.get(owner, "")
+            if path and is_new and set(graph.resolver.importers(path)) <= set(owners):
+                made.append(path)
+                owners.append(path)
+    return made
+
+
+def load_baseline(root: str) -> dict[str, Any]:
+    try:
+        baseline: dict[str, Any] = json.loads(read_file(root, BASELINE) or b"")
+        return {"files": dict(baseline["files"]), "texts": dict(baseline["texts"])}
+    except (ValueError, LookupError, TypeError) as error:
+        raise damaged(BASELINE, error) from None
+
+
+def _watched(root: str) -> Iterator[str]:
+    from scopekit.graph.files import FileTree
+
+    yield from FileTree(root, suffixes=("",)).update(None) or ()
+
+
+def _digest(root: str, path: str) -> str | None:
+    content = read_file(root, path)
+    return None if content is None else blake2b(content, digest_size=8).hexdigest()

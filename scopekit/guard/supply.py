@@ -1,0 +1,109 @@
+"""Judge an edit to something that the target reads but does not own: a value, a style object, or a call's props.
+
+Invariant: the project is rendered before and after, and the edit passes only if no node beyond the target differs. What
+the evaluator cannot follow would look the same in both, so each changed part must also be seen to reach the target.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scopekit.graph.nodes import Node
+from scopekit.guard.markup import CAUSES, Edit
+from scopekit.guard.scope import Region
+from scopekit.guard.spans import Span
+from scopekit.guard.territory import Territory, descendants
+from scopekit.guard.values import Appearances, shown_by, written_within
+from scopekit.guard.verdict import Reason, reason
+from scopekit.parsers.summary import Element, Entry, Function, Literal, Record, Summary, Template
+
+CODES = {"supply": "shared-token", "styles": "shared-rule", "call": "outside-scope"}
+
+
+def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[Reason]:
+    """`span` is where the region is after the edit."""
+    path, (before, after) = edit.path, edit.reach.territories
+    spans = (region.start, region.end), span
+    old, new = (_written_at(summary, at) for summary, at in zip((edit.old, edit.new), spans, strict=True))
+    if new is None or (region.role == "call") != isinstance(new, Element):
+        yield reason("outside-scope", path, line, f"This goes past what {edit.scope.target} reads here.")
+        return
+    if isinstance(old, Element) and isinstance(new, Element):
+        nodes = [side.graph.made_by(path, start) for side, (start, _) in zip((before, after), spans, strict=True)]
+        nodes = [list(dict.fromkeys(descendants(made))) for made in nodes]
+    else:
+        nodes = [side.graph.forest_around([path]).nodes for side in (before, after)]
+    held, changed = _differences(before, after, nodes)
+    if changed:
+        places = {top.site.place for side in (before, after) for top in side.tops}
+        is_instance = all(node.site.place in places or side.touches(node) for side, node in changed)
+        code = "shared-component" if is_instance else CODES[region.role]
+        affects = before.others(node for side, node in changed if side is before)
+        yield reason(
+            code,
+            path,
+            line,
+            CAUSES.get(code, "These props also reach other parts of the component."),
+            affects or after.others(node for _, node in changed),
+        )
+    elif isinstance(old, Element) and isinstance(new, Element):
+        was, now = _parts(old, edit.before), _parts(new, edit.after)
+        altered = [key for key in was | now if was.get(key, (None,))[0] != now.get(key, (None,))[0]]
+        unseen = [
+            key for key in altered if not any(_feeds(s, path, p.get(key)) for s, p in ((before, was), (after, now)))
+        ]
+        if old.label != new.label or (unseen and not (held and len(altered) == 1)):
+            yield reason(
+                "outside-scope", path, line, f"This part of the call is not seen to reach {edit.scope.target}."
+            )
+    elif path not in (chain := {place[0] for top in before.tops for place in top.identity}):
+        if strangers := [found for found in before.graph.resolver.importers(path) if found not in chain]:
+            code = CODES[region.role]
+            yield reason(code, path, line, "Other files import this one, and may use this too.", strangers)
+
+
+def _differences(
+    before: Territory, after: Territory, nodes: list[list[Node]]
+) -> tuple[bool, list[tuple[Territory, Node]]]:
+    """Whether the target looks different, and which other nodes do."""
+    sides = []
+    for side, found in zip((before, after), nodes, strict=True):
+        looks = Appearances(side.graph.index)
+        sides.append([(side, node, (side.holds(node), looks.of(node))) for node in found])
+    was, now = (Counter(key for _, _, key in side) for side in sides)
+    changed = [(side, node, key[0]) for each in sides for side, node, key in each if was[key] != now[key]]
+    return any(is_held for _, _, is_held in changed), [(side, node) for side, node, is_held in changed if not is_held]
+
+
+def _written_at(summary: Summary, span: Span) -> object:
+    """The expression that has exactly this span."""
+    pending: list[object] = [summary.bindings, summary.exports, summary.mounts, summary.elements]
+    seen = set()
+    while pending:
+        found = pending.pop()
+        if isinstance(found, Literal | Template | Record | Function | Element) and (found.start, found.end) == span:
+            return found
+        if isinstance(found, dict | tuple) and id(found) not in seen:
+            seen.add(id(found))
+            pending += found.values() if isinstance(found, dict) else found
+    return None
+
+
+def _parts(element: Element, source: bytes) -> dict[str, tuple[bytes, Span]]:
+    """A call's text, cut into its named props and, under "", all the rest."""
+    entries = [entry for entry in element.attributes if isinstance(entry, Entry) and isinstance(entry.key, str)]
+    bounds = [element.start, *(offset for entry in entries for offset in (entry.start, entry.end)), element.end]
+    rest = b"".join(source[start:end].strip() for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+    named = {str(entry.key): (source[entry.start : entry.end], (entry.start, entry.end)) for entry in entries}
+    return named | {"": (rest, (0, 0))}
+
+
+def _feeds(territory: Territory, path: str, part: tuple[bytes, Span] | None) -> bool:
+    start, end = part[1] if part else (0, 0)
+    for node in filter(territory.holds, descendants(territory.tops)):
+        entries = [(field.path, field.entry.start) for field in node.props.fields.values() if field.entry]
+        values = [place[:2] for place, _ in written_within(shown_by(node))]
+        if any(found == path and start <= offset < end for found, offset in entries + values):
+            return True
+    return False

@@ -1,0 +1,106 @@
+"""What a node shows, and where in source that comes from.
+
+Invariant: a node's `appearance` holds no offset, so it is equal before and after an edit that does not alter the node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from scopekit.graph.nodes import Node, Text, leaves
+from scopekit.graph.values import (
+    Closure,
+    Const,
+    External,
+    Items,
+    Joined,
+    Markup,
+    Maybe,
+    ModuleClass,
+    Obj,
+    OneOf,
+    StyledClass,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from scopekit.graph.index import Index
+
+Place = tuple[str, int, int]
+MAX_DEPTH = 12  # Lazy values may nest without end.
+
+
+def place_of(value: Value) -> Place | None:
+    if isinstance(value, Closure):
+        return value.scope.module.path, value.function.start, value.function.end
+    return (value.path, value.start, value.end) if isinstance(value, Const | Joined | Obj) and value.path else None
+
+
+def parts_of(value: Value) -> Iterable[Value]:
+    match value:
+        case Joined():
+            return value.parts
+        case OneOf():
+            return value.options
+        case Obj():
+            return [field.value for field in value.fields.values()]
+        case Items():
+            return value.items
+        case Maybe():
+            return [value.item]
+        case StyledClass():
+            return value.styles
+        case External():
+            return value.given
+    return ()
+
+
+def shown_by(node: Node) -> list[Value]:
+    """Its attributes and its own text."""
+    texts = [leaf.value for leaf in leaves(node.content, portals=True) if isinstance(leaf, Text)]
+    return [*(field.value for name, field in node.props.fields.items() if name != "children"), *texts]
+
+
+def written_within(values: Iterable[Value], depth: int = MAX_DEPTH) -> Iterator[tuple[Place, Value]]:
+    """The literals, templates and records that some values are made of. CSS-in-JS is left out."""
+    for value in values if depth else ():
+        if isinstance(value, StyledClass | Closure):
+            continue
+        if place := place_of(value):
+            yield place, value
+        yield from written_within(parts_of(value), depth - 1)
+
+
+class Appearances:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._known: dict[Value, int] = {}
+
+    def of(self, node: Node) -> int:
+        site = node.site
+        return hash((site.path, site.element.label, node.tag, *node.props.fields, *map(self._of, shown_by(node))))
+
+    def _of(self, value: Value, depth: int = MAX_DEPTH) -> int:
+        if value not in self._known and depth:
+            self._known[value] = 0
+            parts = [value.props] if isinstance(value, Markup) else parts_of(value)
+            self._known[value] = hash((self._head(value), *(self._of(part, depth - 1) for part in parts)))
+        return self._known.get(value, 0)
+
+    def _head(self, value: Value) -> object:
+        match value:
+            case Const():
+                return value.text
+            case Closure():
+                return self._index.source(value.scope.module.path)[value.function.start : value.function.end]
+            case Obj():
+                # The text covers the entries that the evaluator cannot follow.
+                return *value.fields, value.path and self._index.source(value.path)[value.start : value.end]
+            case Markup():
+                return value.element.label
+            case ModuleClass():
+                return value.path, value.name
+            case External():
+                return value.package, value.names
+        return None
