@@ -15,6 +15,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 PYTHON_START = [sys.executable, "-c", "pass"]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program is compiled once, not on every run.
 
 
 class Cost(NamedTuple):

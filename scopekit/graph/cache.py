@@ -7,9 +7,10 @@ gives way to a database in memory.
 import os
 import sqlite3
 import sys
-import zlib
 from collections.abc import Callable
 from typing import TypeVar
+
+from scopekit.graph.disk import fingerprint
 
 Result = TypeVar("Result")
 BUSY_SECONDS = 20
@@ -28,11 +29,6 @@ def cache_home() -> str:
 
 def cache_folder(root: str) -> str:
     return os.path.join(cache_home(), f"{os.path.basename(root)[:40]}-{fingerprint(os.fsencode(root)):x}")
-
-
-def fingerprint(content: bytes, seed: int = 0) -> int:
-    """63 bits that tell one version of a file from the next."""
-    return (zlib.adler32(content) >> 1) << 32 | zlib.crc32(content, seed)
 
 
 class Database:

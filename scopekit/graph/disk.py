@@ -7,6 +7,7 @@ within the clock's tick.
 
 import os
 import time
+import zlib
 from collections.abc import Iterable
 
 MISSING = 0
@@ -14,6 +15,9 @@ UNSETTLED = 1
 """Equal to no real stamp: the content has to be compared."""
 FINE_TICK_NS = 30_000_000
 COARSE_TICK_NS = 2_000_000_000  # File systems that keep whole seconds.
+
+Marks = tuple[dict[str, tuple[int, int]], dict[str, tuple[int, int]]]
+"""The stamp and fingerprint of each file, and of each folder."""
 
 
 def stamp(path: str) -> int:
@@ -63,6 +67,15 @@ def kind_of(entry: os.DirEntry[str]) -> str:
         return ""
 
 
+def fingerprint(content: bytes, seed: int = 0) -> int:
+    """63 bits that tell one version of a file from the next."""
+    return (zlib.adler32(content) >> 1) << 32 | zlib.crc32(content, seed)
+
+
+def _listing_print(listing: dict[str, str]) -> int:
+    return fingerprint(ascii(sorted(entry for entry in listing.items() if entry[0][0] != ".")).encode())
+
+
 def child(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
@@ -104,6 +117,23 @@ class Disk:
                     difference = self._list(path).items() ^ listing.items()
                     changed.update(child(path, name) for name, _ in difference if not name.startswith("."))
         return changed
+
+    def marks(self) -> Marks:
+        """What has been read so far, in a form that another process can check."""
+        return (
+            {path: (known, fingerprint(content)) for path, (known, content) in self._contents.items()},
+            {path: (known, _listing_print(listing)) for path, (known, listing) in self._listings.items()},
+        )
+
+    def agrees_with(self, marks: Marks) -> bool:
+        prefix, (files, folders) = self.prefix, marks
+        return all(
+            stamp(prefix + path) == known or fingerprint(self.read(path)) == content
+            for path, (known, content) in files.items()
+        ) and all(
+            stamp(prefix + path) == known or _listing_print(self.entries(path)) == listing
+            for path, (known, listing) in folders.items()
+        )
 
     def _read(self, path: str) -> bytes:
         self._contents[path] = settled_stamp(self.prefix + path), read_bytes(self.prefix + path)

@@ -149,7 +149,8 @@ class FileTree:
             patterns: list[GitIgnoreSpecPattern] = []
             for line in read_bytes(self._prefix + path).decode("utf-8-sig", "replace").splitlines():
                 try:
-                    patterns += GitIgnoreSpec.from_lines([line]).patterns
+                    # To git, `a/**` is all that is in the folder, and not the folder.
+                    patterns += GitIgnoreSpec.from_lines([line + "/*" * line.endswith("/**")]).patterns
                 except ValueError:  # Git skips a malformed pattern too.
                     continue
             self._specs[path] = GitIgnoreSpec(patterns)

@@ -6,12 +6,13 @@ touches only that file; the project is scanned when something first asks about a
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from scopekit.graph.disk import Disk, read_bytes
+from scopekit.graph.disk import Disk, Marks, fingerprint, read_bytes
 from scopekit.graph.store import SUMMARY, Store, pack, version_of
 from scopekit.parsers import dialects
 from scopekit.parsers.summary import Summary
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from scopekit.graph.words import WordIndex
 
 Value = TypeVar("Value")
+Basis = tuple[Marks, dict[tuple[str, ...], int]]
+"""What was read, and the fingerprint of each search's result."""
 PYTHON_IMPORT = rb"(?m)^[ \t]*(?:from|import)[ \t][^(\n]*(?:\([^)]*)?"
 
 
@@ -32,11 +35,12 @@ class Index:
         self.generation = 0
         """Goes up whenever a refresh finds a change."""
         self._disk = Disk(root)
-        self._store = Store(root)
+        self.store = Store(root)
         self._word_index: WordIndex | None = None
         self._watcher: Watcher | None = None
         self._derived: dict[str, dict[str, Any]] = {}
-        self._searches: dict[object, Any] = {}
+        self._memos: dict[object, Any] = {}
+        self._searches: dict[tuple[str, ...], Collection[str]] = {}
 
     def refresh(self) -> set[str]:
         """Catch up with the disk, and return the paths that were changed, added or removed."""
@@ -45,6 +49,7 @@ class Index:
         changed = self._disk.changes(suspects) | (words.update(suspects) if words else set())
         if changed:
             self.generation += 1
+            self._memos.clear()
             self._searches.clear()
             for path in changed:
                 self._derived.pop(path, None)
@@ -66,6 +71,16 @@ class Index:
         from scopekit.graph.overlay import Overlay
 
         return Overlay(self, contents)
+
+    def basis(self) -> Basis:
+        """All that this index has told anyone."""
+        return self._disk.marks(), {search: _paths_print(found) for search, found in self._searches.items()}
+
+    def still_holds(self, basis: Basis) -> bool:
+        marks, searches = basis
+        return self._disk.agrees_with(marks) and all(
+            _paths_print(self._search(*search)) == found for search, found in searches.items()
+        )
 
     def source(self, path: str) -> bytes:
         """The bytes that the file's summary describes; empty if there is no such file."""
@@ -92,10 +107,10 @@ class Index:
         known = self._derived.setdefault(path, {})
         if kind not in known:
             source = self.source(path)
-            value = self._store.get(kind, path, source)
+            value = self.store.get(kind, path, source)
             if value is None:
                 value = compute(source)
-                self._store.put([pack(kind, path, source, value)])
+                self.store.put([pack(kind, path, source, value)])
             known[kind] = value
         result: Value = known[kind]
         return result
@@ -107,7 +122,7 @@ class Index:
         paths = list(paths)
         unloaded = [path for path in paths if SUMMARY not in self._derived.get(path, ())]
         missing = self._unstored(unloaded, self.source) if worker_count(len(unloaded)) else []
-        if (count := worker_count(len(missing))) and self._store.database.persistent:
+        if (count := worker_count(len(missing))) and self.store.database.persistent:
             own_share = missing[::count]
             with workers_on(self.root, sorted({*missing} - {*own_share}), count - 1) as done:
                 for path in own_share:
@@ -123,7 +138,7 @@ class Index:
         # The workers start from a plain listing, and the words are indexed meanwhile.
         listed = [path for path in FileTree(self.root).update(None) or () if not path.endswith(".py")]
         missing = self._unstored(listed, self._peek)
-        count = worker_count(len(missing)) * self._store.database.persistent
+        count = worker_count(len(missing)) * self.store.database.persistent
         finished = 0
         with workers_on(self.root, missing, count) as done:
             pages = self._unstored(self.with_suffix(".py"), self._peek)
@@ -131,13 +146,13 @@ class Index:
             for finished in done:
                 progress(finished, total)
         rest = pages + (self._unstored(missing, self._peek) if finished < len(missing) else [])
-        for finished in accumulate(parse_here(self.root, self._store, rest), initial=total - len(rest)):
+        for finished in accumulate(parse_here(self.root, self.store, rest), initial=total - len(rest)):
             progress(finished, total)
-        self._store.remove(SUMMARY, self._store.versions(SUMMARY).keys() - self.files)
+        self.store.remove(SUMMARY, self.store.versions(SUMMARY).keys() - self.files)
         return total
 
     def _unstored(self, paths: list[str], read: Callable[[str], bytes]) -> list[str]:
-        versions = self._store.versions(SUMMARY) if paths else {}
+        versions = self.store.versions(SUMMARY) if paths else {}
         return [path for path in paths if path not in versions or versions[path] != version_of(read(path))]
 
     def _peek(self, path: str) -> bytes:
@@ -147,34 +162,49 @@ class Index:
     @property
     def files(self) -> Collection[str]:
         """Every source file, in sorted order."""
-        hidden, files = self._other_python(), self._words.files
-        if not hidden:
-            return files
-        return self._remembered("files", lambda: dict.fromkeys(path for path in files if path not in hidden).keys())
+        return self._search("_files")
 
     def with_suffix(self, *suffixes: str) -> list[str]:
-        return self._remembered(suffixes, lambda: [path for path in self.files if path.endswith(suffixes)])
+        return self._search("_with_suffix", *suffixes)
 
     def markup_files(self) -> list[str]:
         """The files that may write or mount elements."""
-        return self._remembered("markup", self._words.with_markup)
+        return self._search("_markup_files")
 
     def mentioning(self, word: str) -> list[str]:
         """The files that hold a whole word or run of words, in this case. Any punctuation may stand between them."""
-        from scopekit.graph.words import spell
-
-        words = spell(word.encode(errors="replace")).split()
-        if not words:
-            return self.containing(word)
-        return self._remembered(("mentioning", word, 0), lambda: self._visible(self._words.with_phrase(words)))
+        return self._search("_mentioning", word)
 
     def containing(self, text: str) -> list[str]:
         """The files that hold exactly this text, which may begin or end inside a word."""
-        return self._remembered(("containing", text, 0), lambda: self._containing(text.encode(errors="replace")))
+        return self._search("_containing", text)
 
-    def _containing(self, text: bytes) -> list[str]:
+    def _search(self, *search: str) -> Any:
+        """A method's name and its arguments, so that another process can repeat the search."""
+        if search not in self._searches:
+            self._searches[search] = getattr(self, search[0])(*search[1:])
+        return self._searches[search]
+
+    def _files(self) -> Collection[str]:
+        files = self._words.files
+        return dict.fromkeys(self._visible(list(files))).keys() if self._other_python() else files
+
+    def _with_suffix(self, *suffixes: str) -> list[str]:
+        return [path for path in self._files() if path.endswith(suffixes)]
+
+    def _markup_files(self) -> list[str]:
+        return self._words.with_markup()
+
+    def _mentioning(self, word: str) -> list[str]:
         from scopekit.graph.words import spell
 
+        words = spell(word.encode(errors="replace")).split()
+        return self._visible(self._words.with_phrase(words)) if words else self._containing(word)
+
+    def _containing(self, wanted: str) -> list[str]:
+        from scopekit.graph.words import spell
+
+        text = wanted.encode(errors="replace")
         words = spell(text).split()
         whole_starts = words[1:] if text[:1].isalnum() else words
         if whole_starts:
@@ -192,9 +222,9 @@ class Index:
         return self._word_index
 
     def _remembered(self, key: object, compute: Callable[[], Value]) -> Value:
-        if key not in self._searches:
-            self._searches[key] = compute()
-        result: Value = self._searches[key]
+        if key not in self._memos:
+            self._memos[key] = compute()
+        result: Value = self._memos[key]
         return result
 
     def _visible(self, paths: list[str]) -> list[str]:
@@ -215,6 +245,10 @@ class Index:
             return others
 
         return self._remembered("other-python", compute)
+
+
+def _paths_print(paths: Collection[str]) -> int:
+    return fingerprint(os.fsencode("\0".join(paths)))
 
 
 def module_name(path: str) -> str:

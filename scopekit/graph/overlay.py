@@ -38,9 +38,8 @@ class Overlay(Index):
         self._base.summaries(path for path in paths if path not in self._contents)
         return {path: self.summary(path) for path in paths}
 
-    @property
-    def files(self) -> Collection[str]:
-        return self._remembered("files", lambda: dict.fromkeys(self._amend(self._base.files, lambda *_: True)).keys())
+    def _files(self) -> Collection[str]:
+        return dict.fromkeys(self._amend(self._base.files, lambda *_: True)).keys()
 
     def markup_files(self) -> list[str]:
         return self._amend(self._base.markup_files(), may_hold_markup)

@@ -19,6 +19,7 @@ from scopekit.graph.root import ancestors
 from scopekit.parsers.bundler import HERE, Bundler, read_bundler
 from scopekit.parsers.settings import read_json, read_pnpm_workspaces, strings, table
 
+MANIFESTS = ("package.json", "tsconfig.json", "jsconfig.json")
 BUNDLER_FILES = ("vite.config.", "webpack.", "rspack.config.", "rsbuild.config.", "craco.config.", "next.config.")
 BUNDLER_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 BUILT_FOLDER = r"^(?:\./)?(?:dist|build|out)(?:/(?:esm?|cjs|src))?/"
@@ -61,10 +62,15 @@ class Packages:
 
     def scope(self, folder: str) -> Scope:
         if folder not in self._scopes:
-            names = self._index.entries(folder)
+            # What else comes and goes in a folder above the root, such as a home folder, is no change to the project.
+            is_plain = folder.startswith("..") and not any(self._index.source(child(folder, n)) for n in MANIFESTS)
+            names = {} if is_plain else self._index.entries(folder)
             parent = self.join(folder, "..")
-            is_outside = parent.startswith("..")
-            is_top = is_outside and (".git" in names or parent == folder or parent.count("..") > MAX_LEVELS_ABOVE_ROOT)
+            is_top = parent.startswith("..") and (
+                parent == folder
+                or parent.count("..") > MAX_LEVELS_ABOVE_ROOT
+                or os.path.exists(os.path.join(self._index.root, folder, ".git"))
+            )
             outer = Scope() if is_top else self.scope(parent)
             tsconfig = next((child(folder, n) for n in ("tsconfig.json", "jsconfig.json") if n in names), None)
             bundlers = [n for n in names if n.startswith(BUNDLER_FILES) and n.endswith(BUNDLER_SUFFIXES)]

@@ -14,8 +14,8 @@ from importlib.machinery import PathFinder
 from typing import Any
 
 from scopekit import parsers
-from scopekit.graph.cache import Database, fingerprint
-from scopekit.graph.disk import stamp
+from scopekit.graph.cache import Database
+from scopekit.graph.disk import fingerprint, list_folder, stamp
 
 SCHEMA = """CREATE TABLE IF NOT EXISTS derived (
     kind TEXT, path BLOB, version INTEGER, value BLOB, UNIQUE (kind, path));"""
@@ -28,11 +28,13 @@ Row = tuple[str, bytes, int, bytes]
 @cache
 def parsers_stamp() -> int:
     """Changes when scopekit's parsers or their libraries are edited or installed anew."""
-    files = [spec.origin for name in PARSER_LIBRARIES if (spec := PathFinder.find_spec(name)) and spec.origin]
-    for folder, subfolders, names in os.walk(parsers.__path__[0]):
-        subfolders[:] = set(subfolders) - {"__pycache__"}
-        files += [os.path.join(folder, name) for name in names]
-    return zlib.crc32(b"%d" % sum(map(stamp, files)))
+    libraries = [spec.origin for name in PARSER_LIBRARIES if (spec := PathFinder.find_spec(name)) and spec.origin]
+    return zlib.crc32(b"%d" % sum(map(stamp, libraries), code_stamp(parsers.__path__[0])))
+
+
+def code_stamp(folder: str) -> int:
+    entries = (entry for entry in list_folder(folder) if entry.name != "__pycache__")
+    return sum(code_stamp(entry.path) if entry.is_dir() else stamp(entry.path) for entry in entries)
 
 
 def version_of(source: bytes) -> int:

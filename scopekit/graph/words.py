@@ -11,8 +11,8 @@ import zlib
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from scopekit.graph.cache import Database, fingerprint
-from scopekit.graph.disk import read_bytes, settled_stamp, stamp
+from scopekit.graph.cache import Database
+from scopekit.graph.disk import fingerprint, read_bytes, settled_stamp, stamp
 from scopekit.graph.files import FileTree
 from scopekit.parsers.dialects import MAX_SOURCE_BYTES, may_hold_markup, reason_to_skip
 

@@ -2,7 +2,7 @@ import shutil
 import subprocess
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from scopekit.errors import ScopekitError
@@ -59,6 +59,7 @@ PATTERNS = [
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is the reference")
+@example({"": ["a/**", "!x.ts"]})
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.dictionaries(st.sampled_from(["", "a/", "a/b/"]), st.lists(st.sampled_from(PATTERNS), max_size=3)))
 def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, rules):

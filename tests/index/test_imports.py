@@ -35,13 +35,15 @@ def test_relative_imports(tmp_path):
 MONOREPO = {
     "package.json": '{"workspaces": ["apps/*", "packages/**"]}',
     ".git/HEAD": "",
-    "tsconfig.base.json": b'\xef\xbb\xbf{\r\n // Shared.\r\n "compilerOptions": {"paths": {"@/*": ["${configDir}/src/*"],},},\r\n}',
+    "tsconfig.base.json": b"\xef\xbb\xbf{\r\n // Shared.\r\n"
+    b'"compilerOptions": {"paths": {"@/*": ["${configDir}/src/*"],},},\r\n}',
     "apps/shop/package.json": "{}",
     "apps/shop/tsconfig.json": '{"extends": "../../tsconfig.base"}',
     "apps/shop/src/Nav.tsx": "",
     "apps/admin/package.json": "{}",
-    "apps/admin/tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.node.json"}, {"path": "./tsconfig.app.json"}]}',
-    "apps/admin/tsconfig.node.json": '{"include": ["vite.config.ts"], "compilerOptions": {"paths": {"@/*": ["../shop/src/*"]}}}',
+    "apps/admin/tsconfig.json": '{"references": [{"path": "./tsconfig.node.json"}, {"path": "./tsconfig.app.json"}]}',
+    "apps/admin/tsconfig.node.json": '{"include": ["vite.config.ts"],'
+    '"compilerOptions": {"paths": {"@/*": ["../shop/src/*"]}}}',
     "apps/admin/tsconfig.app.json": '{"include": ["src"], "compilerOptions": {/* c */ "paths": {"@/*": ["./src/*"]}}}',
     "packages/ui/package.json": """{"name": "@acme/ui", "exports": {
         ".": {"types": "./dist/main.d.ts", "import": "./dist/main.js"},
@@ -77,7 +79,8 @@ def test_a_workspace_above_the_root_is_followed(tmp_path):
 def test_base_url_longest_pattern_package_imports_and_a_cycle_of_extends(tmp_path):
     files = {
         "jsconfig.json": '{"extends": ["./jsconfig.json", "@shared/config"], "compilerOptions": {"baseUrl": "src"}}',
-        "node_modules/@shared/config/tsconfig.json": '{"compilerOptions": {"paths": {"~/*": ["*"], "~/ui/*": ["no/*", "kit/*"]}}}',
+        "node_modules/@shared/config/tsconfig.json": '{"compilerOptions": {"paths": {"~/*": ["*"],'
+        '"~/ui/*": ["no/*", "kit/*"]}}}',
         "package.json": '{"imports": {"#lib/*": "./src/lib/*.js"}}',
         "src/ui/B.js": "",
     }
@@ -90,8 +93,10 @@ def test_base_url_longest_pattern_package_imports_and_a_cycle_of_extends(tmp_pat
     [
         "export default {resolve: {alias: {'@': path.resolve(__dirname, './src')}}}",
         "export default {resolve: {alias: {'@': fileURLToPath(new URL('./src', import.meta.url))}}}",
-        "const ROOT = path.dirname(fileURLToPath(import.meta.url)); const alias = {'@/': `${ROOT}/src`}; export default {resolve: {alias}}",
-        "const at = (p: string) => resolve(__dirname, p); export default {resolve: {alias: [{find: '@', replacement: at('src')}]}}",
+        "const ROOT = path.dirname(fileURLToPath(import.meta.url));"
+        "const alias = {'@/': `${ROOT}/src`}; export default {resolve: {alias}}",
+        "const at = (p: string) => resolve(__dirname, p);"
+        "export default {resolve: {alias: [{find: '@', replacement: at('src')}]}}",
         "export default {resolve: {alias: [{find: /^@\\/(.+)/, replacement: path.join(process.cwd(), 'src/$1')}]}}",
         "export default {resolve: {alias: {'@': '/src', other: process.env.X}}}",
     ],
@@ -101,7 +106,8 @@ def test_vite_aliases(tmp_path, config):
 
 
 def test_webpack_module_folders_and_exact_aliases(tmp_path):
-    config = "module.exports = {resolve: {modules: [path.join(__dirname, 'src'), 'node_modules'], alias: {kit$: __dirname + '/k.js'}}}"
+    config = """module.exports = {resolve: {
+        modules: [path.join(__dirname, 'src'), 'node_modules'], alias: {kit$: __dirname + '/k.js'}}}"""
     check(
         tmp_path,
         {"webpack.config.js": config},
@@ -175,7 +181,8 @@ def test_new_settings_and_new_files_are_picked_up_by_refresh(tmp_path):
 
 def test_importers(tmp_path):
     files = {
-        "apps/shop/src/App.tsx": 'import {Tag} from "@acme/ui"; import "./app.scss"; const L = lazy(() => import(/* c */ "@/Nav"))',
+        "apps/shop/src/App.tsx": 'import {Tag} from "@acme/ui"; import "./app.scss";'
+        'const L = lazy(() => import(/* c */ "@/Nav"))',
         "apps/shop/src/Other.tsx": '// import Nav from "./Nav"',
         "apps/shop/src/app.scss": '@use "colours";',
         "apps/shop/src/_colours.scss": "",
