@@ -11,9 +11,11 @@ import zlib
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
+from scopekit.graph import files
 from scopekit.graph.cache import Database
 from scopekit.graph.disk import fingerprint, read_bytes, settled_stamp, stamp
 from scopekit.graph.files import FileTree
+from scopekit.graph.store import parsers_stamp
 from scopekit.parsers.dialects import MAX_SOURCE_BYTES, may_hold_markup, reason_to_skip
 
 Result = TypeVar("Result")
@@ -41,6 +43,8 @@ class WordIndex:
         self._root = root
         self._prefix = os.path.join(root, "")
         self._database = Database(root, "words-2.sqlite", SCHEMA)
+        self._rules = zlib.crc32(b"%d" % (stamp(__file__) + stamp(files.__file__)), parsers_stamp())
+        """What another release of scopekit stored is not trusted."""
         self._identity: int | None = None
         """Tells the database that our numbers belong to from one that has replaced it."""
         self._stamps: dict[str, int] = {}
@@ -106,7 +110,7 @@ class WordIndex:
     def _load(self, connection: sqlite3.Connection) -> None:
         self._changed.update(self._stamps)
         row = connection.execute("SELECT checksum, CAST(value AS BLOB) FROM manifest WHERE value NOT NULL").fetchone()
-        is_sound = row and zlib.crc32(row[1]) == row[0]
+        is_sound = row and zlib.crc32(row[1], self._rules) == row[0]
         state, self._stamps, numbers = marshal.loads(row[1]) if is_sound else (None, {}, [])
         self._numbers = dict(zip(self._stamps, numbers, strict=True))
         self._paths = dict(zip(numbers, self._stamps, strict=True))
@@ -116,11 +120,11 @@ class WordIndex:
     def _catch_up(self, connection: sqlite3.Connection, suspects: Collection[str] | None) -> None:
         prefix = self._prefix
         stale = set()
-        if (files := self.tree.update(suspects)) is not None:
-            for path in self._stamps.keys() - files:
+        if (found := self.tree.update(suspects)) is not None:
+            for path in self._stamps.keys() - found:
                 del self._paths[self._numbers.pop(path)]
                 self._changed.add(path)
-            self._stamps = {path: self._stamps.get(path, -1) for path in files}
+            self._stamps = {path: self._stamps.get(path, -1) for path in found}
             stale = self._stamps.keys() - self._numbers.keys()
         if suspects is None:
             stale.update(path for path, known in self._stamps.items() if stamp(prefix + path) != known)
@@ -135,7 +139,7 @@ class WordIndex:
             self._read(connection, path)
         if should_save:
             value = marshal.dumps((self.tree.state, self._stamps, [self._numbers[path] for path in self._stamps]))
-            connection.execute("INSERT OR REPLACE INTO manifest VALUES (1, ?, ?)", (zlib.crc32(value), value))
+            connection.execute("INSERT OR REPLACE INTO manifest VALUES (1, ?, ?)", (zlib.crc32(value, self._rules), value))
             self.tree.restamped = False
         (newest,) = connection.execute("SELECT coalesce(max(number), 0) FROM versions").fetchone()
         self._is_overgrown = newest > 2 * len(self._stamps) + SPARE_VERSIONS
@@ -144,7 +148,7 @@ class WordIndex:
     def _read(self, connection: sqlite3.Connection, path: str) -> None:
         self._stamps[path] = settled_stamp(self._prefix + path)
         source = read_bytes(self._prefix + path, MAX_SOURCE_BYTES + 1)
-        key = (fingerprint(os.fsencode(path) + b"\0" + source),)
+        key = (fingerprint(os.fsencode(path) + b"\0" + source, self._rules),)
         if known := connection.execute("SELECT number FROM versions WHERE fingerprint = ?", key).fetchone():
             number = known[0]
         else:
