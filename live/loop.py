@@ -10,7 +10,7 @@ from typing import Any
 
 from live import bandit, scoping
 from live.brief import advise, brief_for
-from live.guidance import kind_of
+from live.guidance import Domain, kind_of
 from live.hub import Hub
 from live.models import Batch, Brief, Event, Outcome, Round
 from live.postcheck.check import check_contrast
@@ -23,6 +23,7 @@ from scopekit.errors import Refused, ScopekitError
 from scopekit.guard.derive import scope_of
 from scopekit.guard.scope import scope_of_files
 from scopekit.transaction.diff import unified_diff
+from scopekit.transaction.merge import Conflict
 
 MAX_UNREAD_EVENTS = 50
 PAGE_PATIENCE_SECONDS = 12  # After this, a page that has not answered for a write no longer holds up the next.
@@ -61,7 +62,7 @@ class Loop:
             self._tell(Event(event="pick", brief=brief))
         return brief
 
-    def brief(self, domain: Any = None) -> Brief:
+    def brief(self, domain: Domain | None = None) -> Brief:
         target = self._require_target()
         return advise(self._hub.root, target, self._request, domain, self._variants_wanted)
 
@@ -145,7 +146,7 @@ class Loop:
         if target.page and not trial.was_seen:
             raise Refused("not-shown", f"The page has not shown variant {state.number} yet. Show it, then accept.")
         started = _milliseconds()
-        transaction = self._stage.keep(trial.changes, f"live: {state.name}")
+        transaction = self._keep(trial)
         files = [change.path for change in trial.changes]
         outcome = Outcome(accepted=state.number, transaction=transaction, files=files, diff=unified_diff(trial.changes))
         self._hub.push("live.accepted", {"name": state.name, "files": files, "number": state.number, "at": started})
@@ -163,15 +164,20 @@ class Loop:
     def discard(self) -> Outcome:
         if self.target:
             count = len(self.trials)
-            self.close()
+            conflict = self._stage.clear()
+            self._end()
             self.session.record("discard", {"variants": count})
-            self._tell(Event(event="discarded"))
+            self._tell(Event(event="discarded", message=conflict))
+            if conflict:
+                raise Refused("conflict", conflict)
         return Outcome()
 
     def close(self) -> None:
         """Put source and scope back as they were. The session's file is left able to resume."""
-        self._stage.clear()
+        conflict = self._stage.clear()
         self._end()
+        if conflict:
+            raise Refused("conflict", conflict)
 
     def restore(self, steps: list[dict[str, Any]]) -> bool:
         """Take up an interrupted pick and its variants, showing the original. False if the element is gone."""
@@ -246,7 +252,7 @@ class Loop:
             located = None if "file" in evidence else locate_choice(graph, evidence)
             owner = owner_of(graph, located) if located else owner_of_file(graph, evidence["file"])
             brief = brief_for(graph, located, owner, self._picks + 1, report)
-            scope = scope_of(graph, located) if located else scope_of_files(graph.root, [owner["file"]])
+            scope = scope_of(graph, located, evidence) if located else scope_of_files(graph.root, [owner["file"]])
             scoping.enforce(graph, scope, by_user=page is not None)
         nodes = [match.node for match in located.matches[:1]] if located else []
         tag = (report or {}).get("tagName") or next((node.tag for node in nodes), None)
@@ -294,6 +300,21 @@ class Loop:
             self._stage.put(self.trial(number).changes if number else [])
             self._in_source, self._written_at = number, max(started, self._written_at + 1)
             self._is_page_busy = self._require_target().page is not None
+
+    def _keep(self, trial: Trial) -> str | None:
+        label = f"live: {trial.state.name}"
+        try:
+            return self._stage.keep(trial.changes, label)
+        except Conflict:
+            if self._in_source or not trial.is_previewed:
+                raise
+            # The user edited the element's line, and saw the preview on top of that edit.
+            with self._hub.project.fresh() as graph:
+                again = prepare(graph, self._require_target(), trial.state.number, trial.spec)
+            if again.state.status != "ready":
+                raise
+            trial.changes = again.changes
+            return self._stage.keep(trial.changes, label)
 
     def _end(self) -> None:
         self.target, self.trials, self._request = None, [], None

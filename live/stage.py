@@ -9,31 +9,45 @@ from collections.abc import Sequence
 from scopekit.errors import Refused
 from scopekit.transaction import store
 from scopekit.transaction.change import Change
-from scopekit.transaction.merge import rebase
+from scopekit.transaction.journal import Entry
+from scopekit.transaction.merge import Conflict, rebase
 
 TRIAL = "live: variant on trial"
+EDITED = "live: variant that was edited by hand"
 
 
 class Stage:
     def __init__(self, root: str) -> None:
         self._root = root
         self._trial: str | None = None
+        self._placed: Sequence[Change] = ()
 
     def put(self, changes: Sequence[Change]) -> None:
         """Have source hold these changes and no earlier trial. With none, source is as it was."""
-        self._trial = self._write(changes, TRIAL)
+        self._trial, self._placed = self._write(changes, TRIAL), changes
 
     def keep(self, changes: Sequence[Change], label: str) -> str | None:
         """Make these changes an ordinary transaction, which `scopekit revert` undoes."""
-        transaction = self._write(changes, label)
-        self._trial = None
+        if changes is self._placed and (entry := self._standing()):
+            # Nothing is written, so whatever the user has tuned in the variant stays.
+            transaction: str | None = entry["transaction"]
+            store.relabel(self._root, entry["transaction"], label)
+        else:
+            transaction = self._write(changes, label)
+        self._trial, self._placed = None, ()
         return transaction
 
-    def clear(self) -> None:
-        """End the trial, so that source is as it was and the history has nothing of it left to revert."""
-        if self._trial:
-            _take_back(self._root, self._trial)
-        self._trial = None
+    def clear(self) -> str | None:
+        """End the trial, so that source is as it was. If it cannot be, returns what to tell the user."""
+        entry = self._standing()
+        conflict = _take_back(self._root, entry) if entry else None
+        self._trial, self._placed = None, ()
+        return conflict
+
+    def _standing(self) -> Entry | None:
+        """None also if the user has run `scopekit revert` on the trial."""
+        trials = _standing_trials(self._root) if self._trial else []
+        return next((entry for entry in trials if entry["transaction"] == self._trial), None)
 
     def _write(self, changes: Sequence[Change], label: str) -> str | None:
         if self._trial:
@@ -41,24 +55,30 @@ class Stage:
         return store.apply(self._root, rebase(self._root, changes), label)["transaction"]
 
 
-def _take_back(root: str, transaction: str) -> None:
-    try:
-        store.revert(root, transaction)
-    except Refused as refusal:
-        if refusal.code != "already-reverted":  # The user ran `scopekit revert`.
-            raise
-
-
 def take_back_trials(root: str) -> list[str]:
     """Undo the variants that a process left in source when it died. Returns what to tell the user."""
     notices = []
-    for entry in store.history(root):
-        if entry["label"] == TRIAL and not entry["reverted"]:
-            files = ", ".join(entry["files"])
-            try:
-                _take_back(root, entry["transaction"])
-                if files:
-                    notices.append(f"A variant that an interrupted session left in {files} was taken back.")
-            except Refused as refusal:
-                notices.append(f"A variant is still in {files} (transaction {entry['transaction']}). {refusal.message}")
+    for entry in _standing_trials(root):
+        if conflict := _take_back(root, entry):
+            notices.append(conflict)
+        elif entry["files"]:
+            notices.append(f"A variant that an interrupted session left in {', '.join(entry['files'])} was taken back.")
     return notices
+
+
+def _standing_trials(root: str) -> list[Entry]:
+    return [entry for entry in store.history(root) if entry["label"] == TRIAL and not entry["reverted"]]
+
+
+def _take_back(root: str, entry: Entry) -> str | None:
+    transaction = entry["transaction"]
+    try:
+        store.revert(root, transaction)
+    except Conflict:
+        # From here on it is the user's work, which no later start may undo.
+        store.relabel(root, transaction, EDITED)
+        return (
+            f"The variant is still in {', '.join(entry['files'])}, because its own lines were edited since, and taking "
+            f"it back would lose that edit. `scopekit history {transaction}` shows what was there before."
+        )
+    return None

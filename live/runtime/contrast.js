@@ -1,8 +1,9 @@
-// Measure text contrast as rendered. Invariant: text over an image or a gradient is not measured, and never guessed.
+// Measure text contrast as rendered. Invariant: text over an image is not measured, and a gradient counts at its best.
 
 import { lineage } from "./dom.js";
 
 const MAX_ELEMENTS = 40;
+const MAX_BACKDROPS = 32;
 let canvas = null;
 
 // The canvas converts every colour space that CSS has, and blends.
@@ -24,22 +25,31 @@ function pageColour() {
   return isDark ? "#121212" : "#ffffff";
 }
 
+/** The colours that a background may show over its own colour, or null for a picture. */
+function stopsOf(image) {
+  if (image === "none") return ["transparent"];
+  return image.includes("url(") ? null : image.match(/(?:rgba?|(?:ok)?l(?:ab|ch)|color)\([^()]*\)/g);
+}
+
 function measure(element) {
-  const layers = [[pageColour(), 1]];
+  let backdrops = [[[pageColour(), 1]]];
   let opacity = 1;
-  let isOverImage = false;
   for (const hop of [document.documentElement, ...lineage(element)]) {
     const style = getComputedStyle(hop);
-    const isOpaque = !/^rgba|\//.test(style.backgroundColor);
-    isOverImage = style.backgroundImage !== "none" || (isOverImage && !isOpaque);
+    if (style.backgroundClip === "text") return null;
     opacity *= style.opacity;
-    layers.push([style.backgroundColor, opacity]);
+    const colour = [style.backgroundColor, opacity];
+    if (opacity === 1 && !/^rgba|\//.test(style.backgroundColor)) backdrops = [[]];
+    const stops = stopsOf(style.backgroundImage) ?? [];
+    backdrops = backdrops.flatMap((layers) => stops.map((stop) => [...layers, colour, [stop, opacity]]));
+    if (backdrops.length > MAX_BACKDROPS) backdrops = [];
   }
-  if (isOverImage) return null;
   const { color, fontSize, fontWeight } = getComputedStyle(element);
-  const [behind, text] = [paint(layers), paint([...layers, [color, opacity]])];
-  const ratio = (Math.max(behind, text) + 0.05) / (Math.min(behind, text) + 0.05);
-  return { ratio, size: parseFloat(fontSize), weight: Number(fontWeight) };
+  const ratios = backdrops.map((layers) => {
+    const [behind, text] = [paint(layers), paint([...layers, [color, opacity]])];
+    return (Math.max(behind, text) + 0.05) / (Math.min(behind, text) + 0.05);
+  });
+  return ratios.length ? { ratio: Math.max(...ratios), size: parseFloat(fontSize), weight: Number(fontWeight) } : null;
 }
 
 /** {ratio, size, weight} for each piece of text in an element. */

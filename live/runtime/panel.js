@@ -12,6 +12,7 @@ const ICONS = {
   check: "M5 12.5l4.5 4.5L19 7.5",
   alert: "M12 9v4M12 16.5v.01M12 3.5L2.5 20h19z",
 };
+const USUAL_HEIGHT = 240; // Of the card with variants in it, and the bar.
 const PROBLEMS = {
   missing: "The element is not on the page just now. Bring it back into view.",
   unchanged: "This is written, but the page has not changed. Reload it to see.",
@@ -45,7 +46,7 @@ function unresolved(owner, actions) {
 }
 
 function chooser({ variants, wanted }, actions) {
-  const option = ({ number, name, status }) =>
+  const option = ({ number, name, status, reasons }) =>
     h(
       "button",
       {
@@ -56,7 +57,7 @@ function chooser({ variants, wanted }, actions) {
         "aria-checked": number === wanted,
         "aria-label": number ? `${number}: ${name}` : name,
         tabindex: number === wanted ? 0 : -1,
-        title: status === "denied" ? `${name}: denied by the guard` : name,
+        title: status === "denied" ? `${name} was denied. ${reasons[0].message}` : name,
         disabled: status === "denied",
         onclick: () => actions.flip(number),
       },
@@ -178,5 +179,15 @@ export function createPanel(actions) {
     }
   }
 
-  return { element, render };
+  function keepClearOf(picked) {
+    element.classList.remove("apart");
+    const [own, other] = [element.getBoundingClientRect(), picked.getBoundingClientRect()];
+    const isAtBottom = own.top > innerHeight - own.bottom;
+    const [near, far] = [innerHeight - other.bottom, other.top];
+    const isBeside = other.right < own.left || other.left > own.right;
+    const [room, otherRoom] = isAtBottom ? [near, far] : [far, near];
+    element.classList.toggle("apart", !isBeside && room < USUAL_HEIGHT && otherRoom > room);
+  }
+
+  return { element, render, keepClearOf };
 }

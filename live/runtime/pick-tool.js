@@ -55,6 +55,7 @@ async function pick(element) {
   early = click;
   hold(element);
   render();
+  panel.keepClearOf(element);
   panel.element.focus();
   try {
     const evidence = await evidenceFor(element);
