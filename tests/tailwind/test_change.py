@@ -104,7 +104,8 @@ def test_version_3_reads_its_configuration(theme):
         const gutter = "22px";
         export default { prefix: "tw-", theme: {
           borderRadius: { card: "10px" },
-          extend: { colors: { brand }, spacing: { gutter }, fontFamily: { sans: ["Inter", ...defaults.fontFamily.sans] } },
+          extend: { colors: { brand }, spacing: { gutter },
+                    fontFamily: { sans: ["Inter", ...defaults.fontFamily.sans] } },
         } };
     """
     found = theme(V3, config, {"src/colors.js": 'export const brand = { DEFAULT: "#0a7", 100: "#dfe" };'})

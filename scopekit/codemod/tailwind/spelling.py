@@ -29,15 +29,16 @@ def spellings(theme: Theme, name: str, value: str, quote: str = "") -> Iterator[
     text = values.encode(_unquote_fonts(value) if name == "font-family" else value, quote)
     if text is None:
         return
-    if family and not name.startswith("--"):
+    # `shadow-[…]` would add the ring's layers and take a `shadow-red-500` tint, so it is not the value asked for.
+    if family and not name.startswith("--") and family.kind != "shadow":
         needs_hint = len(FAMILIES_BY_PREFIX[family.prefix]) > 1 and values.kind_of(value) != family.kind
         variable = re.fullmatch(r"var\((--[\w-]+)\)", text)
         if theme.version == 4 and variable and family.kind == "color":
             needs_hint = False
         if family.kind == "family-name" and not text.startswith("var("):
             needs_hint = theme.version == 3 and "_" in text
-        # The two versions name the type of a size differently, and neither has a hint for a shadow's keyword.
-        if not (needs_hint and family.kind in ("size", "shadow", "number")):
+        # The two versions name the types of a size and a weight differently.
+        if not (needs_hint and family.kind in ("size", "number")):
             hint = f"{family.kind}:" if needs_hint else ""
             short = theme.version == 4 and variable
             yield f"{family.prefix}-({hint}{variable[1]})" if short and variable else f"{family.prefix}-[{hint}{text}]"
