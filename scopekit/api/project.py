@@ -1,7 +1,7 @@
 """The one object that the Python API, the MCP server and live mode call."""
 
-from scopekit.api.base import ProjectBase
+from scopekit.api.writes import Writes
 
 
-class Project(ProjectBase):
+class Project(Writes):
     """A web project on disk: ask who owns an element, change only that, and undo it. Safe to share among threads."""
