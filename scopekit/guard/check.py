@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from hashlib import blake2b
+from hashlib import file_digest
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.disk import settled_stamp, stamp
@@ -59,12 +59,12 @@ def check(root: str, scope: Scope, graph: Graph | None = None, only: list[str] |
 
 def unreported(root: str, scope: Scope, only: list[str] | None) -> list[Reason]:
     """The findings of `check` that the hook has not yet passed on, so that it says each thing once."""
-    told: dict[str, str | None] = json.loads(read_file(root, REPORTED) or b"{}")
+    told: list[str] = json.loads(read_file(root, REPORTED) or b"{}").get("told", [])
     reasons = check(root, scope, only=only)["reasons"]
     keys = [f"{found['code']} {found['file']}:{found['line']}" for found in reasons]
     news = [found for key, found in zip(keys, reasons, strict=True) if key not in told]
     if news:
-        save(root, REPORTED, told | dict.fromkeys(keys))
+        save(root, REPORTED, {"version": VERSION, "told": sorted({*told, *keys})})
     return news
 
 
@@ -108,5 +108,8 @@ def _watched(root: str) -> Iterator[str]:
 
 
 def _digest(root: str, path: str) -> str | None:
-    content = read_file(root, path)
-    return None if content is None else blake2b(content, digest_size=8).hexdigest()
+    try:
+        with open(os.path.join(root, path), "rb") as file:
+            return file_digest(file, "blake2b").hexdigest()[:16]
+    except OSError:
+        return None

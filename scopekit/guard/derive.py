@@ -72,7 +72,7 @@ def _picks(graph: Graph, located: Located, evidence: Mapping[str, Any]) -> list[
     match = located.matches[0]
     proven, nodes = tuple(map(_place, (match.site, *match.call_sites))), match.instances or [match.node]
     shows_one = any(key in evidence for key in ONE_ELEMENT)
-    if "at" in evidence and not shows_one and "selector" not in evidence:
+    if "at" in evidence:
         return [Pick(proven)]
     each = {Pick(tuple(map(_place, (n.site, *n.site.callers()))), rows_of(n), None not in rows_of(n)) for n in nodes}
     if len(each) == 1 and (only := next(iter(each))).is_whole:

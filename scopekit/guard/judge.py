@@ -14,8 +14,9 @@ from scopekit.guard.markup import Edit, judge_markup
 from scopekit.guard.reach import Reach
 from scopekit.guard.scope import Scope
 from scopekit.guard.verdict import Judgement, Reason, judgement, reason, require_allowed
-from scopekit.parsers.dialects import SOURCE_SUFFIXES, STYLE_SUFFIXES
-from scopekit.transaction.change import Change, combined, real_path
+from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.summary import Summary
+from scopekit.transaction.change import Change, as_bytes, combined, real_path
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -39,7 +40,8 @@ def judge(root: str, scope: Scope, changes: Iterable[Change], graph: Graph | Non
     reach = Reach(root, scope, combined(inside), graph)
     found = _judge_contents(reach)
     # Earlier edits may have given the target new rules, files or definitions, which the stored scope cannot know.
-    if any(one["code"] != "syntax-error" for one in found) and reach.catch_up():
+    if any(one["code"] != "syntax-error" for one in found) and reach.is_behind():
+        reach.catch_up()
         found = _judge_contents(reach)
     return judgement(reasons + found)
 
@@ -64,9 +66,9 @@ def _judge_file(edit: Edit) -> Iterator[Reason]:
     is_whole = path in scope.files or (change.before is None and edit.reach.is_imported_by_target(path))
     name = path.rpartition("/")[2]
     if is_source and (is_granted or is_whole or path in scope.regions or path.endswith(STYLE_SUFFIXES)):
-        errors = [found for found in edit.new.diagnostics if found.code in UNREADABLE]
-        if errors and len(errors) > sum(found.code in UNREADABLE for found in edit.old.diagnostics):
-            yield reason("syntax-error", path, errors[0].line, "The result would not parse.")
+        errors = _errors(path, edit.after, edit.new)
+        if errors and len(errors) > len(_errors(path, edit.before, edit.old)):
+            yield reason("syntax-error", path, errors[0], "The result would not parse.")
             return
     if is_granted or (is_whole and not is_source and change.after is not None):
         return
@@ -90,6 +92,16 @@ def _judge_file(edit: Edit) -> Iterator[Reason]:
         first = next((n for n, (a, b) in enumerate(zip(edit.before, edit.after, strict=False)) if a != b), 0)
         manifest = judge_manifest(change) if name == "package.json" else None
         yield manifest or reason("outside-scope", path, edit.line(first), cause)
+
+
+def _errors(path: str, source: bytes, summary: Summary) -> list[int]:
+    """The lines that do not parse. The JSX grammar takes any closing tag for any opening one, and no compiler does."""
+    lines = [found.line for found in summary.diagnostics if found.code in UNREADABLE]
+    for element in summary.elements if path.endswith(SCRIPT_SUFFIXES) else ():
+        closing = b"".join(source[source.rfind(b"<", element.start, element.end) : element.end].split())
+        if source.startswith(b"<", element.start) and not closing.endswith((b"/>", b"</%s>" % as_bytes(element.label))):
+            lines.append(element.line)
+    return lines
 
 
 def _judge_stylesheet(edit: Edit) -> Iterator[Reason]:

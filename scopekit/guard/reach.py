@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.guard.scope import Scope
-from scopekit.transaction.change import Change
+from scopekit.transaction.change import Change, as_bytes, read_file
 
 if TYPE_CHECKING:
     from scopekit.graph.imports import Resolver
@@ -64,13 +64,20 @@ class Reach:
     def resolver(self) -> Resolver:
         return self.before.resolver
 
-    def catch_up(self) -> bool:
-        """Derive the scope again from the project as it is before the changes. True if that gives another."""
+    def is_behind(self) -> bool:
+        """Whether the target's files have been edited since the scope was derived."""
+        planned = {change.path: change.before for change in self.changes}
+        return any(
+            as_bytes(source) != (planned[path] if path in planned else read_file(self.root, path))
+            for path, source in self.scope.sources.items()
+        )
+
+    def catch_up(self) -> None:
+        """Derive the scope again from the project as it is before the changes."""
         from scopekit.guard.derive import renewed
 
-        stored, self.scope = self.scope, renewed(self.before, self.scope)
+        self.scope = renewed(self.before, self.scope)
         vars(self).pop("territories", None)
-        return stored != self.scope
 
     def resolve(self, importer: str, specifier: str) -> str | None:
         return self.after.resolver.resolve(importer, specifier) or self.resolver.resolve(importer, specifier)

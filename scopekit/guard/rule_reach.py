@@ -26,11 +26,7 @@ LAYOUT = re.compile(
     r"display|position|direction|(?:row-|column-)?gap|columns|text-align|box-sizing"
     r"|(?:flex|grid|align|justify|place|padding|overflow|container)(?:-.*)?|(?:min-|max-)?(?:width|height)"
 )
-# Ways to take on a class that make no node: a rule that borrows it, and a script that sets it on the DOM.
-BORROWED = rb"@(?:extend|apply)\b[^;{}]*?(?<![\w-])%s(?![\w-])"
-SET_BY_SCRIPT = (
-    rb"""(?:classList\.(?:add|toggle|replace)\(|\.className\s*\+?=|\bclass=\\?["'])[^)>;\n]*?(?<![\w-])%s(?![\w-])"""
-)
+BORROWING = rb"@(?:extend|apply)\b[^;{}]*?(?<![\w-])%s(?![\w-])"
 
 
 def reached(territory: Territory, rule: Rule) -> list[Node]:
@@ -43,49 +39,51 @@ def users_beyond(territory: Territory, rule: Rule) -> list[str]:
 
 
 def _hidden_users(territory: Territory, rule: Rule) -> Iterator[str]:
-    index = territory.graph.index
-    for name in {name[1:] for selector in rule.selectors for name in required_names(selector) if name[0] == "."}:
-        for path in [rule.path] if is_module(rule.path) else index.mentioning(name):
-            source = index.source(path)
-            if path.endswith(STYLE_SUFFIXES) or path.endswith(("js", "ts", "sx")):
-                pattern = BORROWED if path.endswith(STYLE_SUFFIXES) else SET_BY_SCRIPT
-                for found in re.finditer(pattern % re.escape(name.encode(errors="replace")), source):
-                    if not any(start <= found.start() < end for start, end in territory.own.get(path, ())):
-                        yield f"{path}:{source.count(10, 0, found.start()) + 1}"
+    """Files that take on a class in a way that makes no node: by a rule that borrows it, or by setting it on the DOM."""
+    index, names = territory.graph.index, styles_of(territory.graph).names
+    for name in (name[1:] for selector in rule.selectors for name in required_names(selector)[-1:] if name[0] == "."):
+        borrowing = re.compile(BORROWING % re.escape(name.encode(errors="replace")))
+        sheets = [rule.path] if is_module(rule.path) else index.mentioning(name)
+        yield from (path for path in sheets if path.endswith(STYLE_SUFFIXES) and borrowing.search(index.source(path)))
+        if not is_module(rule.path) and names.is_scripted(name):
+            yield from sorted(names.writers(name) - territory.own.keys())
 
 
 def judge_rule(reach: Reach, path: str, edit: RuleEdit) -> Iterator[Reason]:
     own, line = reach.scope.selectors.get(path, ()), edit.rule.line
-    rule = edit.rule._replace(path=path, selectors=tuple(s for s in edit.rule.selectors if not is_confined(s, own)))
-    name, sides = f"`{', '.join(rule.selectors)[:80]}`", reach.territories[edit.is_new :]
-    try:
-        matched = [(side, node) for side in sides for node in reached(side, rule)]
-    except ScopekitError as error:
-        yield reason("syntax-error", path, line, error.message)
+    sides, rule = reach.territories[edit.is_new :], edit.rule._replace(path=path)
+    matched: list[tuple[Territory, Node]] = []
+    others: list[str] = []
+    unconfined = [selector for selector in rule.selectors if not is_confined(selector, own)]
+    beyond = [] if rule.selectors else [rule.head]
+    for selector in unconfined:
+        single = rule._replace(selectors=(selector,))
+        try:
+            nodes = [(side, node) for side in sides for node in reached(side, single)]
+        except ScopekitError as error:
+            yield reason("syntax-error" if edit.is_new else "outside-scope", path, line, error.message)
+            return
+        users = [found for side in sides for found in (*side.others(n for s, n in nodes if s is side), *_hidden_users(side, single))]
+        # A class that nothing has yet styles nothing. A bare tag may style what no source shows, such as <body>.
+        is_idle = bool(required_names(selector)) and (edit.is_new or _was_the_targets(reach, single))
+        if users or not (nodes or is_idle):
+            beyond.append(selector)
+        matched += nodes
+        others += users
+    if not beyond:
         return
-    others = list(dict.fromkeys(found for side in sides for found in users_beyond(side, rule)))
-    is_page_wide = not all(map(required_names, rule.selectors))
-    if matched and not others:
-        return
+    name = f"`{', '.join(beyond)[:80]}`"
     tokens = sorted(found for found in edit.properties if found.startswith("--"))
     properties = edit.properties.difference(tokens)
-    if tokens and (others or is_page_wide):
-        users = (node for token in tokens for node, _ in styles_of(sides[0].graph).token_users(token))
+    if tokens:
+        takers = (node for token in tokens for node, _ in styles_of(sides[0].graph).token_users(token))
         cause = f"`{tokens[0]}` is set for more than this element."
-        yield reason("shared-token", path, line, cause, sides[0].others(users))
-        if not properties:
-            return
-    if not matched and not others and not is_page_wide:
-        if not edit.is_new and not _was_the_targets(reach, rule):
-            yield reason("outside-scope", path, line, f"{name} does not style {reach.scope.target}.")
-        elif not is_module(path) and (package := _any_library(sides[-1])):
-            cause = f"{name} matches nothing in source, but may match what a dependency such as {package} renders."
-            yield reason(
-                "shared-rule", path, line, cause, next_step="Give the element that class first, then the rule."
-            )
-    elif any(side.touches(node) for side, node in matched) or path in reach.scope.files:
-        if reach.scope.picks:
-            yield reason("shared-rule", path, line, f"{name} styles other elements too.", others)
+        yield reason("shared-token", path, line, cause, sides[0].others(takers))
+    if not properties or (path in reach.scope.files and not reach.scope.picks):
+        return
+    is_targets = len(unconfined) < len(rule.selectors) or any(side.touches(node) for side, node in matched)
+    if is_targets or path in reach.scope.files:
+        yield reason("shared-rule", path, line, f"{name} styles other elements too.", others)
     elif any(side.is_parent(node) for side, node in matched) and all(map(LAYOUT.fullmatch, properties)):
         siblings = (child for side, node in matched if side is sides[0] for child in node.children)
         cause = f"{name} lays out the element's siblings too."
@@ -101,10 +99,6 @@ def _was_the_targets(reach: Reach, rule: Rule) -> bool:
     earlier = sheet_at_baseline(reach.root, rule.path)
     names = {name.encode(errors="replace") for selector in rule.selectors for name in required_names(selector)}
     return earlier is not None and any(name not in earlier for name in names)
-
-
-def _any_library(territory: Territory) -> str | None:
-    return next((node.library for node in territory.graph.forest().nodes if node.gap), None)
 
 
 def judge_loaded_sheet(reach: Reach, sheet: str, path: str, line: int) -> Iterator[Reason]:

@@ -60,14 +60,12 @@ def anchors(selector: str) -> Iterator[str]:
 
 def _steps(selector: str) -> list[str]:
     """Compounds and combinators. A combinator may be written with no space around it."""
-    steps = split_outside_brackets(selector, " ")
-    for combinator in ">+~":
-        if combinator in selector:
-            parts = (split_outside_brackets(f"\0{step}\0", combinator) for step in steps)
-            steps = [
-                word for words in parts for part in words for word in (combinator, part.strip("\0"))[part is words[0] :]
-            ]
-    return [step for step in steps if step]
+    steps, at = [], 0
+    for compound in split_outside_brackets(selector, " >+~"):
+        start = selector.index(compound, at)
+        steps += [*selector[at:start].split(), compound]
+        at = start + len(compound)
+    return steps
 
 
 def required_names(selector: str) -> list[str]:

@@ -98,7 +98,7 @@ def _by_likeness(
         guess = shifted(changed, start), shifted(changed, end, is_end=True)
         is_unique = old.count(text) == 1 == new.count(text)
         left, right = gaps[index][-200:], gaps[index + 1][:200]
-        best: tuple[int, int, Span] | None = None
+        fits: list[tuple[int, Span]] = []
         for whole in wholes.items():
             same = whole[1] - whole[0] == len(text) and new.startswith(text, whole[0])
             leads = new[max(0, whole[0] - 400) : whole[0]].rstrip().endswith(left) and bool(left)
@@ -110,12 +110,21 @@ def _by_likeness(
             content = new[whole[0] : whole[1]]
             if not same and (content in old[:start] or content in old[end:]) and not (leads and trails):
                 continue
-            best = max(best or (0, 0, whole), (signs + 2 * same, -abs(whole[0] - guess[0]), whole))
+            # Of two new elements in its place, each has one of its ends, and neither need be it.
+            if same or ((leads or whole[0] == guess[0]) and (trails or whole[1] == guess[1])) or _is_akin(text, content):
+                fits.append((signs + 2 * same, whole))
+        best = max(fits, key=lambda fit: (fit[0], -abs(fit[1][0] - guess[0])))[1] if fits else None
         if best is None and guess[0] >= taken and not new[guess[0] : guess[1]].strip():
-            best = (0, 0, (guess[0], guess[0]))
-        found.append(best[2] if best else None)
-        taken = best[2][1] if best else taken
+            best = (guess[0], guess[0])
+        found.append(best)
+        taken = best[1] if best else taken
     return found
+
+
+def _is_akin(old: bytes, new: bytes) -> bool:
+    """Whether most of the words in two pieces of source are the same."""
+    words, new_words = set(re.findall(rb"\w+", old)), set(re.findall(rb"\w+", new))
+    return 2 * len(words & new_words) > len(words | new_words)
 
 
 def strays(old: bytes, new: bytes, pairs: Sequence[tuple[Span, Span]]) -> Iterator[Hunk]:

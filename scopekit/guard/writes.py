@@ -8,7 +8,7 @@ from typing import Any
 
 from scopekit.graph.project import Graph
 from scopekit.guard.active import load_scope, require_scope
-from scopekit.guard.derive import scope_for
+from scopekit.guard.derive import renewed, scope_for
 from scopekit.guard.judge import judge
 from scopekit.guard.verdict import Judgement, judgement
 from scopekit.transaction.change import Change, read_file, real_path
@@ -24,9 +24,10 @@ def guard(graph: Graph, evidence: dict[str, Any] | None, changes: Sequence[Chang
     """With no evidence, the active scope alone decides."""
     root = graph.root
     if evidence is None:
-        return judge(root, require_scope(root), changes, graph)
+        return judge(root, renewed(graph, require_scope(root)), changes, graph)
     active, named = load_scope(root), scope_for(graph, [evidence])
     if active is None:
         return judge(root, named, changes, graph)
+    active = renewed(graph, active)
     named = named._replace(accepted=active.accepted, granted=active.granted, design=active.design)
     return judgement(found for scope in (active, named) for found in judge(root, scope, changes, graph)["reasons"])

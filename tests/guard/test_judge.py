@@ -164,9 +164,19 @@ def test_several_targets_make_one_scope(shared):
 def test_the_scope_follows_the_element_through_edits(root):
     scope = scope_in(root, BADGE)
     write_edits(root, (PAGE, SPAN, '<em className="hot">\nHot\n</em>'), (CSS, "", ".hot { color: red }"))
-    write_edits(root, (PAGE, "<em", "<em>Mine</em>\n<em"), (PAGE, "2030;", "2030;\n// a\n// b"), (PAGE, "Fish", "Cod"))
+    write_edits(root, (PAGE, "2030;", "2030;\n// a\n// b"), (PAGE, "Fish", "Cod"))
     check(root, scope, "allow", (PAGE, "\nHot\n", "Warm"), (CSS, "red", "blue"))
+    check(root, scope, "outside-scope", (PAGE, "Cod", "Eel"))
+    check(root, scope, "parent-layout", (PAGE, '"hero"', '"hero grid"'))
+
+
+def test_a_new_neighbour_is_never_taken_for_the_element(root):
+    scope = scope_in(root, BADGE)
+    write_edits(root, (PAGE, SPAN, "<em>Mine</em>\n" + SPAN.replace("New", "Hot")))
+    check(root, scope, "allow", (PAGE, "Hot", "Warm"))
     check(root, scope, "outside-scope", (PAGE, "Mine", "Ours"))
+    write_edits(root, (PAGE, SPAN.replace("New", "Hot"), "<b>Rewritten</b>"))
+    check(root, scope, "unresolved-target", (PAGE, "Mine", "Ours"))
 
 
 def test_the_scope_does_not_pass_to_the_neighbour_of_a_deleted_element(root):
@@ -185,9 +195,9 @@ def test_widening_goes_to_the_component_then_the_files_and_tokens_stay_shared(sh
         (PAGE, "  return <footer", "  const x = 1;\n  return <footer id='f'"),
         (CSS, "1px", "0"),
     )
-    check(shared, component, "outside-scope", (PAGE, "2030", "2031"))
+    check(shared, component, "outside-scope", (PAGE, "Fish", "Cod"))
     files = widened(graph, component)
-    check(shared, files, "allow", (PAGE, "2030", "2031"))
+    check(shared, files, "allow", (PAGE, "Fish", "Cod"))
     check(shared, files, "outside-scope", ("src/auth.js", "false", "true"))
     check(shared, files, "shared-token", (CSS, "teal", "red"))
     check(shared, files, "shared-rule", (CSS, "", "span { margin: 0 }"))
