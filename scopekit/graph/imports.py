@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 
 from scopekit.graph.disk import child
 from scopekit.graph.index import Index, module_name
 from scopekit.graph.packages import Packages
 from scopekit.graph.root import ancestors
-from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES, quoted_specifiers
 
 # TypeScript has a file imported by the name that it will have once compiled.
 COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -52,36 +51,34 @@ class Resolver:
 
     def importers(self, path: str) -> list[str]:
         """The files that load this one, sorted."""
-        index, packages = self._index, self.packages
+        packages = self.packages
         if path not in self._importers:
-            folder, _, name = path.rpartition("/")
-            homes = {folder, "", *packages.local_packages(folder).values()}
-            names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")}
-            for home in homes:
-                probe = child(home, "_.ts")
-                names.update(fixed for fixed in packages.fixed_names(home) if self.resolve(probe, fixed) == path)
-            candidates = {found for name in names - {""} for found in index.mentioning(name)}
-            if module_name(path) != name.partition(".")[0]:  # From below, an entry point is just `.` or `..`.
-                candidates.update(found for found in index.files if found.startswith(child(folder, "")))
-            likely = [found for found in sorted(candidates) if self._may_import(found, path, names)]
             self._importers[path] = [
                 found
-                for found, summary in index.summaries(likely).items()
+                for found, summary in self._index.summaries(sorted(self._likely_importers(path, packages))).items()
                 if any(self.resolve(found, specifier) == path for specifier in summary.imports)
             ]
         return self._importers[path]
 
-    def _may_import(self, importer: str, path: str, names: set[str]) -> bool:
-        """A test of the text that spares most parses."""
-        if not importer.endswith(SCRIPT_SUFFIXES):
-            return True
-        quoted = re.findall(
-            rb"""(?:from|import|require)\s*\(?\s*(?:/\*.*?\*/\s*)*["'`]([^"'`\n]+)""", self._index.source(importer)
-        )
+    def _likely_importers(self, path: str, packages: Packages) -> set[str]:
+        """Judged by their text, which spares most parses."""
+        index, (folder, _, name) = self._index, path.rpartition("/")
+        names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
+        for home in {folder, "", *packages.local_packages(folder).values()}:
+            probe = child(home, "_.ts")
+            names.update(fixed for fixed in packages.fixed_names(home) if self.resolve(probe, fixed) == path)
+        scripts = {found for name in names for found in index.importing(name)}
+        if module_name(path) != name.partition(".")[0]:  # From below, an entry point is just `.` or `..`.
+            scripts.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
+        kinds = (*DOCUMENT_SUFFIXES, ".py", *(() if path.endswith(SCRIPT_SUFFIXES) else STYLE_SUFFIXES))
+        others = {found for name in names for found in index.mentioning(name) if found.endswith(kinds)}
+        return others.union(script for script in scripts if self._may_import(script, path, names))
+
+    def _may_import(self, script: str, path: str, names: set[str]) -> bool:
         return any(
             (not specifier.strip("./") or any(name in specifier for name in names))
-            and self.resolve(importer, specifier) == path
-            for specifier in map(os.fsdecode, quoted)
+            and self.resolve(script, specifier) == path
+            for specifier in map(os.fsdecode, quoted_specifiers(self._index.source(script)))
         )
 
     def _candidates(self, folder: str, suffix: str, specifier: str) -> Iterator[str]:

@@ -7,7 +7,6 @@ touches only that file; the project is scanned when something first asks about a
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 Basis = tuple[Marks, dict[tuple[str, ...], int]]
 """What was read, and the fingerprint of each search's result."""
-PYTHON_IMPORT = rb"(?m)^[ \t]*(?:from|import)[ \t][^(\n]*(?:\([^)]*)?"
 
 
 class Index:
@@ -179,6 +177,10 @@ class Index:
         """The files that hold exactly this text, which may begin or end inside a word."""
         return self._search("_containing", text)
 
+    def importing(self, name: str) -> list[str]:
+        """The scripts that may load a specifier whose last part holds this name; for ".", one that has no name."""
+        return self._search("_importing", name)
+
     def _search(self, *search: str) -> Any:
         """A method's name and its arguments, so that another process can repeat the search."""
         if search not in self._searches:
@@ -200,6 +202,11 @@ class Index:
 
         words = spell(word.encode(errors="replace")).split()
         return self._visible(self._words.with_phrase(words)) if words else self._containing(word)
+
+    def _importing(self, name: str) -> list[str]:
+        from scopekit.graph.words import import_words
+
+        return self._words.with_phrase(import_words(name.encode(errors="replace")))
 
     def _containing(self, wanted: str) -> list[str]:
         from scopekit.graph.words import spell
@@ -232,17 +239,11 @@ class Index:
         return [path for path in paths if path not in hidden] if hidden else paths
 
     def _other_python(self) -> set[str]:
-        """The Python files that are no page, and that no page could import: a back end is not worth parsing."""
+        """The Python files that build no page: a back end is not worth parsing."""
 
         def compute() -> set[str]:
-            others = {path for path in self._words.files if path.endswith(".py")}
-            reached = others.intersection(self.markup_files()) if others else set()
-            while reached:
-                others -= reached
-                imports = b" ".join(line for path in reached for line in re.findall(PYTHON_IMPORT, self.source(path)))
-                names = set(re.findall(r"\w+", imports.decode(errors="replace")))
-                reached = {path for path in others if module_name(path) in names}
-            return others
+            scripts = {path for path in self._words.files if path.endswith(".py")}
+            return scripts.difference(self._markup_files()) if scripts else scripts
 
         return self._remembered("other-python", compute)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from scopekit.graph.disk import child
 from scopekit.graph.index import Index, Value
-from scopekit.parsers.dialects import SOURCE_SUFFIXES, may_hold_markup
+from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES, may_hold_markup
 from scopekit.parsers.summary import Summary
 
 
@@ -52,6 +52,9 @@ class Overlay(Index):
 
     def containing(self, text: str) -> list[str]:
         return self._amend(self._base.containing(text), lambda _, source: text.encode(errors="replace") in source)
+
+    def importing(self, name: str) -> list[str]:
+        return self._amend(self._base.importing(name), lambda path, _: path.endswith(SCRIPT_SUFFIXES))
 
     def _amend(self, found: Collection[str], holds: Callable[[str, bytes], bool]) -> list[str]:
         written = [

@@ -16,7 +16,13 @@ from scopekit.graph.cache import Database
 from scopekit.graph.disk import fingerprint, read_bytes, settled_stamp, stamp
 from scopekit.graph.files import FileTree
 from scopekit.graph.store import parsers_stamp
-from scopekit.parsers.dialects import MAX_SOURCE_BYTES, may_hold_markup, reason_to_skip
+from scopekit.parsers.dialects import (
+    MAX_SOURCE_BYTES,
+    SCRIPT_SUFFIXES,
+    may_hold_markup,
+    quoted_specifiers,
+    reason_to_skip,
+)
 
 Result = TypeVar("Result")
 
@@ -31,11 +37,24 @@ SPELLING = bytes(
     byte + 128 if bytes([byte]).isupper() else byte if bytes([byte]).isalnum() else 32 for byte in range(256)
 )
 MARKUP_WORD = "\xff"  # No text spells this.
+IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
 SPARE_VERSIONS = 5_000  # The database starts afresh once old versions outnumber current ones by this many.
 
 
 def spell(text: bytes) -> str:
     return text.translate(SPELLING).decode("latin-1")
+
+
+def import_words(specifier: bytes) -> list[str]:
+    """The mark alone for a specifier that names nothing, such as `..`."""
+    name = specifier.partition(b"?")[0].rstrip(b"/").rpartition(b"/")[2]
+    return [IMPORT_MARK + word for word in spell(name).split() or [""]]
+
+
+def _text(path: str, source: bytes) -> str:
+    specifiers = set(quoted_specifiers(source)) if path.endswith(SCRIPT_SUFFIXES) else ()
+    imports = (word for specifier in specifiers for word in import_words(specifier))
+    return " ".join((spell(source), MARKUP_WORD * may_hold_markup(path, source), *imports))
 
 
 class WordIndex:
@@ -139,7 +158,9 @@ class WordIndex:
             self._read(connection, path)
         if should_save:
             value = marshal.dumps((self.tree.state, self._stamps, [self._numbers[path] for path in self._stamps]))
-            connection.execute("INSERT OR REPLACE INTO manifest VALUES (1, ?, ?)", (zlib.crc32(value, self._rules), value))
+            connection.execute(
+                "INSERT OR REPLACE INTO manifest VALUES (1, ?, ?)", (zlib.crc32(value, self._rules), value)
+            )
             self.tree.restamped = False
         (newest,) = connection.execute("SELECT coalesce(max(number), 0) FROM versions").fetchone()
         self._is_overgrown = newest > 2 * len(self._stamps) + SPARE_VERSIONS
@@ -154,8 +175,7 @@ class WordIndex:
         else:
             number = connection.execute("INSERT INTO versions (fingerprint) VALUES (?)", key).lastrowid
             if not reason_to_skip(path, source):
-                text = f"{spell(source)} {MARKUP_WORD * may_hold_markup(path, source)}"
-                connection.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, text))
+                connection.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, _text(path, source)))
         if (previous := self._numbers.get(path, 0)) != number:
             self._paths.pop(previous, None)
             self._numbers[path], self._paths[number] = number, path

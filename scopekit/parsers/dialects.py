@@ -20,7 +20,6 @@ BINARY_PROBE_BYTES = 8_000  # As in git. A video segment is a `.ts` file too.
 MINIFIED_MIN_BYTES = 20_000
 MINIFIED_LINE_BYTES = 500
 MINIFIED_BYTES_PER_BLOCK = 400  # A module that is one long string or SVG path has long lines too, but few blocks.
-PYTHON_PAGE_IMPORT = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*(?:from|import)[ \t]+(?:dash|fasthtml)(?:\b|_)"
 
 
 def summarize(path: str, source: bytes) -> Summary:
@@ -54,11 +53,20 @@ def reason_to_skip(path: str, source: bytes) -> Diagnostic | None:
 def may_hold_markup(path: str, source: bytes) -> bool:
     """False only if the file neither writes nor mounts an element."""
     if path.endswith(".py"):
-        return (b"dash" in source or b"fasthtml" in source) and re.search(PYTHON_PAGE_IMPORT, source) is not None
+        from scopekit.parsers.python import is_page
+
+        return is_page(source)
     if path.endswith(SCRIPT_SUFFIXES):
         has_tags = not path.endswith((".ts", ".mts", ".cts")) and (b"</" in source or b"/>" in source)
         return has_tags or b"createElement" in source or b"react-dom" in source or b"jsx-runtime" in source
     return path.endswith(DOCUMENT_SUFFIXES)
+
+
+def quoted_specifiers(source: bytes) -> list[bytes]:
+    """Every specifier that a script loads, and any that a comment or string only seems to."""
+    quoted = rb"""\s*+\(?\s*+(?:/\*.{0,200}?\*/\s*+)*+["'`]([^"'`\n]+)"""
+    # One search for each keyword, because a pattern that starts with fixed text is many times quicker.
+    return [found for keyword in (b"from", b"import", b"require") for found in re.findall(keyword + quoted, source)]
 
 
 def _parse(suffix: str, source: bytes) -> Summary:

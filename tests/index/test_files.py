@@ -82,10 +82,10 @@ def test_links_neither_loop_nor_double_a_file(tmp_path):
     assert found(tmp_path / "app") == ["c.css", "lib/b.tsx", "src/a.tsx"]
 
 
-def test_python_files_count_only_if_a_page_could_import_them(tmp_path):
-    files = {"server/db.py": "import os  # card", "parts/cards.py": "card = 1", "app.py": "print('dash')"}
-    assert found(write_project(tmp_path, files)) == []
-    write_project(tmp_path, {"app.py": "from dash import html\nfrom parts import (\n cards,\n)\n"})
+def test_python_files_count_only_if_they_build_a_page(tmp_path):
+    files = {"server/db.py": "import os  # card", "parts/cards.py": "from dash import html  # card", "app.py": "print('dash')"}
+    assert found(write_project(tmp_path, files)) == ["parts/cards.py"]
+    write_project(tmp_path, {"app.py": "import os, dash"})
     assert found(tmp_path) == ["app.py", "parts/cards.py"]
     assert Index(str(tmp_path)).mentioning("card") == ["parts/cards.py"]
 
