@@ -28,7 +28,9 @@ WATCH = """(selector) => {
         for (const root of roots) observer.observe(root, { subtree: true, childList: true, attributes: true });
     });
 }"""
-NOTE_INPUT = """for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (lastInput = e.timeStamp), true)"""
+NOTE_INPUT = (
+    """for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (lastInput = e.timeStamp), true)"""
+)
 REST_SECONDS = 0.3  # Vite's watcher ignores a second change that follows the first too closely.
 
 
@@ -115,7 +117,11 @@ def main():
     rows = [
         ("click to owner shown", median["owner"], 50),
         ("flip to a style variant", median["style"], 1000 / 60),
-        (f"flip to a source variant ({median['source'] / median['vite']:.2f}x)", median["source"], 1.25 * median["vite"]),
+        (
+            f"flip to a source variant ({median['source'] / median['vite']:.2f}x)",
+            median["source"],
+            1.25 * median["vite"],
+        ),
         ("plain Vite, save to screen", median["vite"], None),
         ("accept a style variant", median["accept style"], 100),
         ("accept a source variant", median["accept source"], 100),

@@ -12,13 +12,15 @@ from live.variants import indent_at
 from scopekit.errors import ScopekitError
 from scopekit.graph.project import Graph
 from scopekit.graph.styles.catalog import styles_of
-from scopekit.locate.answer import candidate
+from scopekit.graph.values import Markup
+from scopekit.locate.answer import describe
 from scopekit.locate.search import Located
 
 MAX_CODE_CHARACTERS = 5000
 MAX_RULES = 12
 MAX_RULE_CHARACTERS = 500
 MAX_TOKENS = 48
+_REACH = ("uses", "repeated", "row", "entry", "library")
 _UNSETTLED = {
     "ambiguous": "Several elements fit. Ask the user which is meant, and name it with `at`.",
     "none": "No element of this project fits. Check the selector, or name a file.",
@@ -37,17 +39,12 @@ def brief_for(
         return brief
     else:
         match = located.matches[0]
-        brief.element, brief.call_site, *_ = [
-            *(
-                _code(graph, site.path, site.element.start, site.element.end, site.element.line, site.element.column)
-                for site in (match.node.site, *match.call_sites[:1])
-            ),
-            None,
-        ]
+        brief.element = _markup(graph, match.site)
+        brief.call_site = _markup(graph, match.call_sites[0]) if match.call_sites else None
         brief.component = owner["component"]
         brief.rules = _rules(graph, located)
-        described: dict[str, Any] = dict(candidate(graph, match.node))
-        brief.reach = {key: described[key] for key in ("uses", "repeated", "row", "library") if key in described}
+        described: dict[str, Any] = dict(describe(graph, match.site, match.instances, match.call_sites))
+        brief.reach = {key: described[key] for key in _REACH if key in described}
         if described.get("uses", 1) > 1 or described.get("repeated"):
             brief.notes.append(
                 "This code makes other elements too. `style` and `text` keep to the picked one where that can be "
@@ -68,6 +65,11 @@ def advise(root: str, target: Target, request: str | None, domain: Domain | None
     except ScopekitError as error:
         brief.notes.append(error.message)
     return brief
+
+
+def _markup(graph: Graph, site: Markup) -> Code:
+    element = site.element
+    return _code(graph, site.path, element.start, element.end, element.line, element.column)
 
 
 def _code(graph: Graph, path: str, start: int, end: int | None, line: int, column: int) -> Code:

@@ -4,6 +4,7 @@ Invariant: input is validated here, and the two lists differ where trust does: f
 only that page can let a variant past the guard's question.
 """
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,14 @@ from live.hub import Command, Hub, Message
 from live.loop import PAGE_PATIENCE_SECONDS, Loop
 from live.models import Batch, Brief, Event, Outcome, Round
 from live.starters import starters
-from live.target import locate_choice, owner_of
+from live.target import owner_of
 from scopekit.errors import Refused, ScopekitError
+from scopekit.locate.search import locate
 from scopekit.transaction.files import write_atomically
 
 MAX_SCREENSHOT_BYTES = 32 * 1024 * 1024
 MAX_ERROR_CHARACTERS = 2000
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 
@@ -55,7 +58,7 @@ def serve_page(hub: Hub, loop: Loop) -> None:
     @message("owner")
     def owner(evidence: dict[str, Any]) -> dict[str, Any]:
         with hub.project.fresh() as graph:
-            return owner_of(graph, locate_choice(graph, in_project(hub.root, evidence)))
+            return owner_of(locate(graph, in_project(hub.root, evidence)))
 
     @message("live.pick")
     def pick(evidence: dict[str, Any], report: dict[str, Any], page: PageFacts) -> None:
@@ -64,7 +67,7 @@ def serve_page(hub: Hub, loop: Loop) -> None:
     @message("live.choose")
     def choose(candidate: dict[str, Any]) -> None:
         if target := loop.target:
-            loop.pick(target.evidence | {"choice": candidate}, target.report, target.page)
+            loop.pick(target.evidence, target.report, target.page, candidate)
 
     @message("live.request")
     def request(text: str = Field(max_length=4000)) -> None:
@@ -82,7 +85,7 @@ def serve_page(hub: Hub, loop: Loop) -> None:
 
     @message("live.fail")
     def fail(written_at: int, error: str) -> None:
-        loop.fail(written_at, error.replace(f"{hub.root}/", "")[:MAX_ERROR_CHARACTERS])
+        loop.fail(written_at, _TERMINAL_COLOUR.sub("", error).replace(f"{hub.root}/", "")[:MAX_ERROR_CHARACTERS])
 
 
 def serve_agent(hub: Hub, loop: Loop) -> None:

@@ -6,22 +6,26 @@ last, so quick flips merge and a confirmation is never credited to the wrong var
 
 import time
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from live import bandit, scoping
 from live.brief import advise, brief_for
 from live.guidance import Domain, kind_of
-from live.hub import Hub
+from live.hub import Hub, Message
 from live.models import Batch, Brief, Event, Outcome, Round
 from live.postcheck.check import check_contrast
 from live.postcheck.findings import report
 from live.sessions import Session
 from live.stage import Stage
-from live.target import Target, locate_choice, owner_of, owner_of_file
+from live.target import Pin, Target, locate_choice, locate_pinned, owner_of, owner_of_file, pin_of
 from live.variants import Trial, prepare
 from scopekit.errors import Refused, ScopekitError
+from scopekit.graph.project import Graph
 from scopekit.guard.derive import scope_of
 from scopekit.guard.scope import scope_of_files
+from scopekit.locate.search import Located, locate
 from scopekit.transaction.diff import unified_diff
 from scopekit.transaction.merge import Conflict
 
@@ -49,14 +53,16 @@ class Loop:
         self._written_at = 0
         self._is_page_busy = False
 
-    def pick(self, evidence: dict[str, Any], report: dict[str, Any] | None, page: dict[str, Any] | None) -> Brief:
+    def pick(
+        self, evidence: Message, report: Message | None, page: Message | None, choice: Message | None = None
+    ) -> Brief:
         if self.trials:
             raise Refused("undecided", "Accept or discard the variants that are open before you pick again.")
         if page is None and self.target and self.target.page:
             raise Refused("user-picked", "The user has picked an element in the page. Work on that one.")
-        target = self._aim(evidence, report, page)
+        target = self._aim(evidence, report, page, lambda graph: locate_choice(graph, evidence, choice))
         summary = {"selector": (report or evidence).get("selector"), "owner": target.owner}
-        self.session.record("pick", summary, evidence=evidence, report=report, page=page)
+        self.session.record("pick", summary, evidence=evidence, report=report, page=page, pin=target.pin)
         brief = self.brief()
         if page and brief.status == "exact":
             self._tell(Event(event="pick", brief=brief))
@@ -183,19 +189,18 @@ class Loop:
         """Take up an interrupted pick and its variants, showing the original. False if the element is gone."""
         picked, *generated = steps
         try:
-            target = self._aim(picked["evidence"], picked["report"], picked["page"])
-            same = all(target.owner.get(key) == picked["owner"].get(key) for key in ("status", "file", "component"))
-            if same and generated:
+            evidence, pin = picked["evidence"], picked["pin"]
+            find = partial(locate_pinned, pin=Pin(*pin)) if pin else locate
+            self._aim(evidence, picked["report"], picked["page"], lambda graph: find(graph, evidence))
+            if generated:
                 self._prepare(Batch(variants=generated[0]["specs"]))
         except (ScopekitError, KeyError):  # Another tool's session file has the same shape without these details.
-            same = False
-        if not same:
             self._end()
-        return same
+        return self.target is not None
 
     def check_target(self) -> None:
         """The page cannot find the element. If the source no longer has it either, let go of it."""
-        if self.target and not self._in_source and self.target.owner["status"] == "exact":
+        if self.target and self.target.pin and not self._in_source:
             try:
                 with self._hub.project.fresh() as graph:
                     self.target.located(graph)
@@ -247,17 +252,20 @@ class Loop:
     def publish(self) -> None:
         self._hub.push("live.state", self.view())
 
-    def _aim(self, evidence: dict[str, Any], report: dict[str, Any] | None, page: dict[str, Any] | None) -> Target:
+    def _aim(
+        self, evidence: Message, report: Message | None, page: Message | None, find: Callable[[Graph], Located]
+    ) -> Target:
         with self._hub.project.fresh() as graph:
-            located = None if "file" in evidence else locate_choice(graph, evidence)
-            owner = owner_of(graph, located) if located else owner_of_file(graph, evidence["file"])
+            located = None if "file" in evidence else find(graph)
+            pin = pin_of(graph, located) if located else None
+            owner = owner_of(located) if located else owner_of_file(graph, evidence["file"])
             brief = brief_for(graph, located, owner, self._picks + 1, report)
             scope = scope_of(graph, located, evidence) if located else scope_of_files(graph.root, [owner["file"]])
             scoping.enforce(graph, scope, by_user=page is not None)
         nodes = [match.node for match in located.matches[:1]] if located else []
         tag = (report or {}).get("tagName") or next((node.tag for node in nodes), None)
         self._picks += 1
-        self.target = Target(self._picks, evidence, report, page, owner, tag, scope, brief)
+        self.target = Target(self._picks, evidence, report, page, owner, pin, tag, scope, brief)
         self._request, self.wanted, self.shown = None, 0, None
         self._drop_unread()
         self.publish()

@@ -31,6 +31,7 @@ class Proxy:
         self._hub = hub
         self._upstream = upstream.origin()
         self._token = token
+        self._build_started = 0.0  # A build holds only what was written before it began.
         self._client = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -124,25 +125,25 @@ class Proxy:
             async for message in source:
                 if message.type is aiohttp.WSMsgType.TEXT:
                     await sink.send_str(message.data)
-                    if isinstance(sink, web.WebSocketResponse) and (news := build_news(message.data)):
-                        self._hub.push(*news)
+                    if isinstance(sink, web.WebSocketResponse):
+                        self._overhear(message.data)
                 elif message.type is aiohttp.WSMsgType.BINARY:
                     await sink.send_bytes(message.data)
         # 1005 and 1006 describe a closure; they cannot be sent.
         await sink.close(code=code if (code := source.close_code) and code not in (1005, 1006) else 1001)
 
-
-def build_news(frame: str) -> tuple[str, object] | None:
-    """What a hot-update message of Next.js or webpack says of a build. Vite tells the page's runtime itself."""
-    with suppress(ValueError):
-        match json.loads(frame):
-            case {"errors": [{"message": str(message)}, *_], "hash": _}:
-                return "build.failed", message
-            case {"type": "errors", "data": [{"message": str(message)}, *_]}:
-                return "build.failed", message
-            case {"type": "built" | "ok"} | {"action": "built"}:
-                return "build.done", time.time() * 1000
-    return None
+    def _overhear(self, frame: str) -> None:
+        """Pass on what Next.js or webpack says of a build. Vite tells the page's runtime itself."""
+        with suppress(ValueError):
+            match json.loads(frame):
+                case {"errors": [{"message": str(message)}, *_], "hash": _}:
+                    self._hub.push("build.failed", {"started": self._build_started, "message": message})
+                case {"type": "errors", "data": [{"message": str(message)}, *_]}:
+                    self._hub.push("build.failed", {"started": self._build_started, "message": message})
+                case {"type": "building" | "invalid"} | {"action": "building"}:
+                    self._build_started = time.time() * 1000
+                case {"type": "built" | "ok"} | {"action": "built"}:
+                    self._hub.push("build.done", {"started": self._build_started})
 
 
 def _is_shown(answer: aiohttp.ClientResponse) -> bool:

@@ -120,7 +120,11 @@ def list_sessions(root: str) -> list[dict[str, Any]]:
         except ScopekitError:
             continue
         if file:
-            last = file.events[-1].model_dump(exclude={"evidence", "report", "specs"}) if file.events else None
+            last = (
+                file.events[-1].model_dump(exclude={"evidence", "report", "page", "pin", "specs"})
+                if file.events
+                else None
+            )
             found.append(
                 {"sessionId": path.stem, "status": file.status, "started_at": file.started_at, "lastEvent": last}
             )

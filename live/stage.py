@@ -6,7 +6,6 @@ says what to take back. A flip writes each file once, and a person's edits are m
 
 from collections.abc import Sequence
 
-from scopekit.errors import Refused
 from scopekit.transaction import store
 from scopekit.transaction.change import Change
 from scopekit.transaction.journal import Entry

@@ -95,7 +95,7 @@ def _source(graph: Graph, target: Target, spec: Variant) -> list[Change]:
     match = target.located(graph).matches[0]
     if spec.replaces == "call_site" and not match.call_sites:
         raise Refused("no-call-site", "The element has no proven call site. Replace the `element` instead.")
-    site = match.call_sites[0] if spec.replaces == "call_site" else match.node.site
+    site = match.call_sites[0] if spec.replaces == "call_site" else match.site
     source = graph.index.source(site.path)
     replacement = Change(site.path, source, with_markup(source, site.element.start, site.element.end, spec.jsx))
     patched = next((change.after for change in changes if change.path == site.path), source)

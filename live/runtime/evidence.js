@@ -5,7 +5,9 @@ import { childrenOf, HOST_TAG, lineage } from "./dom.js";
 import { componentName, hintFor } from "./react.js";
 import { call } from "./transport.js";
 
-const OPAQUE_TAGS = new Set(["script", "style", "noscript"]);
+const OPAQUE_TAGS = new Set(["script", "style", "noscript", "textarea"]);
+// React mirrors what the user types into the `value` attribute, and into a textarea's text.
+const TYPED_INTO = "input:not([type=button], [type=submit], [type=reset], [type=checkbox], [type=radio])";
 const OWN_ATTRIBUTES = /^(data-ds-(ref|component-ref|component-preview)|contenteditable|data-(gdd|scopekit)-.*)$/;
 const MAX_VALUE = 2000;
 // How many elements of a subtree are described: the target's, a near sibling's, and a sibling's further up.
@@ -19,7 +21,8 @@ const collapse = (text) => text.replace(/\s+/g, " ").trim();
 const nodesOf = (element) => [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
 
 function openingTag(element) {
-  const pairs = [...element.attributes].filter(({ name }) => !OWN_ATTRIBUTES.test(name));
+  const isPrivate = (name) => name === "value" && element.matches(TYPED_INTO);
+  const pairs = [...element.attributes].filter(({ name }) => !OWN_ATTRIBUTES.test(name) && !isPrivate(name));
   const component = componentName(element);
   if (component) pairs.push({ name: "data-react-component", value: component });
   const quoted = (value) => value.slice(0, MAX_VALUE).replaceAll('"', "&quot;").replace(/[\r\n]/g, " ");

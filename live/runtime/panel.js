@@ -15,7 +15,7 @@ const ICONS = {
 const USUAL_HEIGHT = 240; // Of the card with variants in it, and the bar.
 const PROBLEMS = {
   missing: "The element is not on the page just now. Bring it back into view.",
-  unchanged: "This is written, but the page has not changed. Reload it to see.",
+  unchanged: "This is written, but the page has not changed.",
 };
 
 function callout(kind, ...content) {
@@ -139,6 +139,7 @@ export function createPanel(actions) {
   const input = h("input", { class: "field grow", "aria-label": "Request to the agent", autocomplete: "off" });
   const send = button("Send to the agent", null, { icon: ICONS.send, iconOnly: true, type: "submit" });
   const form = h("form", { class: "row", onsubmit: submit }, input, send);
+  const reload = button("Reload the page", () => location.reload());
   const spoken = h("p", { class: "spoken", role: "status" });
   const element = h("section", { class: "panel variants", tabindex: -1, "aria-label": "Picked element" });
   let rendered = "";
@@ -165,7 +166,7 @@ export function createPanel(actions) {
       heading(owner, tag, actions),
       isExact && owner.call_site && !hasVariants && h("p", { class: "mono muted clip used" }, `used at ${owner.call_site}`),
       owner && !isExact && unresolved(owner, actions),
-      problem && callout("warning", PROBLEMS[problem]),
+      problem && callout("warning", h("p", {}, PROBLEMS[problem]), problem === "unchanged" && reload),
     );
     form.hidden = !isExact || (hasVariants && !view.isListening && !input.value && focused !== input);
     input.placeholder = hasVariants ? "Ask for something else…" : "What should the agent try?";

@@ -46,7 +46,7 @@ function finishTransitions(element) {
 async function awaitWrite(write) {
   awaitedWrite = write;
   const around = showing.element?.parentNode ?? document.body;
-  const isTakenIn = await updateSince(write, around, UPDATE_MILLISECONDS);
+  const isTakenIn = await updateSince(write, around, UPDATE_MILLISECONDS, { mayStay: !showing.state.in_source });
   if (awaitedWrite !== write) return;
   if (!isTakenIn && showing.state.in_source) {
     showing.problem = "unchanged";
@@ -147,10 +147,10 @@ async function handOver({ at }) {
   undo({ keepText: true });
 }
 
-function blame(error) {
+function blame({ message, started }) {
   const { in_source: inSource, written_at: write } = showing.state;
-  if (!inSource || (landed.write === write && Date.now() - landed.at > BLAME_MILLISECONDS)) return;
-  tell("live.fail", { written_at: write, error });
+  if (!inSource || started < write || (landed.write === write && Date.now() - landed.at > BLAME_MILLISECONDS)) return;
+  tell("live.fail", { written_at: write, error: message });
   // Vite would reload the page to be rid of its own error screen, and lose what the user typed.
   if (showing.element?.isConnected) setTimeout(() => document.querySelector("vite-error-overlay")?.remove());
 }

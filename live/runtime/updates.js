@@ -10,31 +10,39 @@ const BUILT_MILLISECONDS = 1500;
 const KEPT_STATE = "scopekit:page-state";
 
 const signals = new EventTarget();
-let updatedAt = performance.timeOrigin;
-let isTold = false;
+const latest = { run: performance.timeOrigin, built: 0 };
+// What the dev server reports: "updates" that have run in the page, only finished "builds", or nothing.
+let news = null;
 let lastException = null;
 
-function announce(time) {
-  updatedAt = Math.max(updatedAt, time);
+function announce(stage, time) {
+  latest[stage] = Math.max(latest[stage], time);
   forgetSourceMaps();
   signals.dispatchEvent(new Event("update"));
 }
 
+/** The listener gets `{message, started}`; `started` is when the failed build began. */
 export function onBuildError(listener) {
   signals.addEventListener("error", ({ detail }) => listener(detail));
 }
 
-const failed = (message) => signals.dispatchEvent(new CustomEvent("error", { detail: message }));
+const failed = (error) => signals.dispatchEvent(new CustomEvent("error", { detail: error }));
 
 /** The message of an exception that nothing caught since `time`. */
 export function exceptionSince(time) {
   return lastException?.time >= time ? lastException.message : null;
 }
 
+// Our own marks are no change, nor are the scripts by which webpack fetches an update.
+function isChange({ attributeName, addedNodes, removedNodes, type }) {
+  if (type !== "childList") return !/^data-(gdd|scopekit)-/.test(attributeName);
+  return [...addedNodes, ...removedNodes].some(({ localName }) => localName !== "script");
+}
+
 function changeIn(nodes, milliseconds) {
   return new Promise((resolve) => {
     const observer = new MutationObserver((records) => {
-      if (records.some(({ attributeName }) => !/^data-(gdd|scopekit)-/.test(attributeName))) done(true);
+      if (records.some(isChange)) done(true);
     });
     const timer = setTimeout(done, milliseconds, false);
     function done(changed) {
@@ -46,16 +54,23 @@ function changeIn(nodes, milliseconds) {
   });
 }
 
-/** Whether the page took in what was written at `time`. `around` is the part of the page that should change. */
-export async function updateSince(time, around, milliseconds) {
-  if (updatedAt >= time) return true;
-  const told = new Promise((resolve) => {
+function reached(stage, time, milliseconds) {
+  return new Promise((resolve) => {
     const listening = AbortSignal.timeout(milliseconds);
-    signals.addEventListener("update", () => updatedAt >= time && resolve(true), { signal: listening });
+    const look = () => latest[stage] >= time && resolve(true);
+    signals.addEventListener("update", look, { signal: listening });
     listening.onabort = () => resolve(false);
+    look();
   });
-  // A dev server that does not say when an update has run is judged by what the page does.
-  return isTold ? told : Promise.race([told, changeIn([document.head, around], milliseconds)]);
+}
+
+/** Whether the page took in what was written at `time`. `around` is the part of it that should change, or `mayStay`. */
+export async function updateSince(time, around, milliseconds, { mayStay = false } = {}) {
+  if (news === "updates" || latest.run >= time) return reached("run", time, milliseconds);
+  // With no word that an update has run, only a change in the page proves it: a build may never arrive there.
+  const changed = changeIn([document.head, around], milliseconds);
+  if (news && !(await reached("built", time, milliseconds))) return false;
+  return mayStay ? Promise.race([changed, sleep(BUILT_MILLISECONDS).then(() => true)]) : changed;
 }
 
 async function listenToVite() {
@@ -69,10 +84,10 @@ async function listenToVite() {
   });
   hot.on("vite:afterUpdate", async ({ updates }) => {
     if (rendered) await Promise.race([rendered, sleep(RENDER_MILLISECONDS)]);
-    announce(Math.max(...updates.map(({ timestamp }) => timestamp)));
+    announce("run", Math.max(...updates.map(({ timestamp }) => timestamp)));
   });
-  hot.on("vite:error", ({ err }) => failed([err.message, err.frame].filter(Boolean).join("\n")));
-  isTold = true;
+  hot.on("vite:error", ({ err }) => failed({ message: `${err.message}\n${err.frame ?? ""}`.trim(), started: Date.now() }));
+  news = "updates";
 }
 
 const fields = () => [...document.querySelectorAll("input:not([type=password], [type=file], [type=hidden]), textarea, select")];
@@ -116,7 +131,7 @@ async function refreshStaticSite({ onlyStyles }) {
   if (!onlyStyles || !own.length) return reloadKeepingFields();
   const time = Date.now();
   await Promise.all(own.map(relink));
-  announce(time);
+  announce("run", time);
 }
 
 export async function followUpdates() {
@@ -124,11 +139,7 @@ export async function followUpdates() {
   addEventListener("error", ({ message }) => (lastException = { message, time: Date.now() }));
   on("site.changed", refreshStaticSite);
   on("build.failed", failed);
-  // A change that alters no element, such as a new handler, shows only as a finished build.
-  on("build.done", (time) => {
-    forgetSourceMaps();
-    setTimeout(announce, BUILT_MILLISECONDS, time);
-  });
-  on("live.state", ({ dev_server: server }) => (isTold ||= server.kind === "static"));
+  on("build.done", ({ started }) => announce("built", started));
+  on("live.state", ({ dev_server: { kind } }) => (news ??= { static: "updates", next: "builds" }[kind]));
   await listenToVite();
 }

@@ -122,3 +122,17 @@ def test_a_bad_batch_is_named_and_the_open_one_stays(root, variants):
 def test_markup_takes_the_indent_and_line_ending_of_its_place():
     source = b"(\r\n\t<a>\xc3\xa9</a>\r\n)"
     assert with_markup(source, 4, 13, "  <b>\n    é\n  </b>\n") == b"(\r\n\t<b>\r\n\t  \xc3\xa9\r\n\t</b>\r\n)"
+
+
+def test_the_target_is_followed_when_a_twin_moves_into_its_line(root):
+    card = root / "src/Card.jsx"
+    with api.start(root) as live:
+        live.pick(at="src/Card.jsx:5")
+        card.write_text("// One line more.\n" + card.read_text())
+        live.submit([COFFEE])
+        assert ("Hot" in card.read_text(), "Cold" in card.read_text()) == (True, False)
+        live.discard()
+
+        live.pick(at="src/Card.jsx:5")
+        card.write_text(card.read_text().replace('    <p className="note">Hot</p>\n', ""))
+        assert live.submit([COFFEE]).variants[0].reasons[0]["code"] == "target-gone"

@@ -240,7 +240,9 @@ def test_a_wider_change_waits_for_the_user_in_the_page(bakery, page):
     root, live, overlay = bakery
     original = read_project(root)
     sheet = "src/styles/base.css"
-    patch = f"--- a/{sheet}\n+++ b/{sheet}\n@@ -3,3 +3,3 @@\n-  --ink: #2d2118;\n+  --ink: #000080;\n   --muted: #6b5b4d;\n"
+    patch = (
+        f"--- a/{sheet}\n+++ b/{sheet}\n@@ -3,3 +3,3 @@\n-  --ink: #2d2118;\n+  --ink: #000080;\n   --muted: #6b5b4d;\n"
+    )
     stray = "--- a/src/App.jsx\n+++ b/src/App.jsx\n@@ -41 +41 @@\n-" + original["src/App.jsx"].decode().split("\n")[40]
     round_ = live.submit([{"patch": patch}, {"patch": f"{stray}\n+        Gone\n"}])
     assert [(variant.status, variant.reasons[0]["code"]) for variant in round_.variants] == [
