@@ -1,0 +1,98 @@
+"""What is known of the DOM that popular dependencies make. Any other component is a gap of unknown shape."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from scopekit.graph.builtins import REACT_PACKAGES
+
+
+class Shape(NamedTuple):
+    kind: Literal["through", "portal", "hidden", "single", "gap"]
+    """`through` shows its content and nothing else; `single` is one element around it."""
+    tag: str | None = None
+    classes: str = ""
+    """Always on its outermost element."""
+    optional: bool = False
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+THROUGH, PORTAL, HIDDEN, GAP = Shape("through"), Shape("portal"), Shape("hidden"), Shape("gap")
+ROUTERS = ("react-router", "@tanstack/react-router", "@remix-run/react", "wouter", "@reach/router")
+_BY_NAME = {
+    **dict.fromkeys(
+        _names(
+            "AnimatePresence BrowserRouter ClickAwayListener Consumer Controller ErrorBoundary Fade FocusTrap Formik "
+            "Grow HashRouter LayoutGroup LazyMotion MemoryRouter MotionConfig NoSsr PersistGate Slide Slottable Zoom"
+        ),
+        THROUGH,
+    ),
+    **dict.fromkeys(_names("CssBaseline Global GlobalStyles Navigate Redirect ScrollRestoration"), HIDDEN),
+    **dict.fromkeys(_names("FloatingPortal Head Helmet Portal"), PORTAL),
+}
+_NEXT = {
+    "next/link": Shape("single", "a"),
+    "next/image": Shape("single", "img"),
+    "next/form": Shape("single", "form"),
+    "next/head": PORTAL,
+    "next/script": HIDDEN,
+}
+_MOTION = ("framer-motion", "motion/react", "motion/react-client", "motion/react-m", "@react-spring/web")
+_RADIX_WITHOUT_ROOT = _names("alertdialog contextmenu dialog dropdownmenu hovercard popover select tooltip")
+_RADIX_TAGS = {
+    **dict.fromkeys(_names("Action Cancel Close Trigger"), "button"),
+    **dict.fromkeys(_names("Fallback ItemIndicator ItemText Value"), "span"),
+    **dict.fromkeys(_names("CheckboxItem Group Overlay RadioGroup RadioItem Separator SubTrigger"), "div"),
+    "Description": None,
+    "Image": "img",
+    "Title": None,
+}
+_RADIX_ALWAYS_SHOWN = _names("Action Cancel Close Description Group Title Trigger Value")
+_MUI = ("@mui/material", "@mui/lab", "@mui/system", "@material-ui/core")
+_MUI_ROOT_NAMES = {"Grid2": "", "Select": "InputBase", "SwipeableDrawer": "Drawer", "Tooltip": "", "Unstable_Grid2": ""}
+
+
+@lru_cache(maxsize=4096)
+def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
+    if package in _NEXT:
+        return _NEXT[package]
+    if package in REACT_PACKAGES or name.endswith("Provider"):
+        return THROUGH
+    if package.startswith("@radix-ui/") and "icons" not in package:
+        return _radix(package.removeprefix("@radix-ui/react-").replace("-", ""), name)
+    if package == "radix-ui" and len(names) == 2:
+        return _radix(names[0].lower(), name)
+    if package == "lucide-react":
+        return Shape("gap", "svg", "lucide")
+    if "icon" in package or ".svg" in package:
+        return Shape("gap", "span" if package.startswith("@ant-design") else "svg")
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    if package in _MOTION and name.islower() and "()" not in names:
+        return Shape("single", name)
+    if package.startswith(ROUTERS):
+        return {"Link": Shape("single", "a"), "NavLink": Shape("single", "a"), "Router": THROUGH}.get(name, GAP)
+    if package.startswith(_MUI) and (root := _MUI_ROOT_NAMES.get(name, name)) and re.fullmatch(r"[A-Z]\w+", root):
+        return Shape("gap", None, f"Mui{root}-root")
+    return GAP
+
+
+def _radix(primitive: str, name: str) -> Shape:
+    part = name[len(primitive) :] or "Root" if name.lower().startswith(primitive) else name
+    if part == "Portal" or primitive == "portal":
+        return PORTAL
+    if part == "Sub" or (part == "Root" and primitive in _RADIX_WITHOUT_ROOT):
+        return THROUGH
+    if part in _RADIX_TAGS:
+        return Shape("single", _RADIX_TAGS[part], "", part not in _RADIX_ALWAYS_SHOWN)
+    return Shape("single", "label") if primitive == "label" else GAP
+
+
+def is_slot(package: str, names: tuple[str, ...]) -> bool:
+    """Whether a component puts its props on its child in place of an element of its own."""
+    return "radix" in package and names[-1:] != ("Slottable",) and ("Slot" in names or package.endswith("-slot"))

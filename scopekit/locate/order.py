@@ -1,0 +1,90 @@
+"""The orders in which a node's children can stand, as an automaton whose steps have costs.
+
+Invariant: any order is possible at some cost, because source and page can always differ in ways that were not followed.
+"""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+
+from scopekit.graph.nodes import Alt, Loop, Node, Part
+from scopekit.locate.traits import may_be_transparent
+
+MISSING = 4.0
+"""For an element that should be there and is not."""
+_EMPTY_GAP, _TRANSPARENT_GAP, _SECOND_ROOT = 1.5, 0.5, 2.0
+_PART_OF_CONTENT = 1.5  # A dependency may spread its content over several elements.
+_MAX_STEP = 13.0
+START = 0
+
+
+class Order:
+    def __init__(self, owner: Node) -> None:
+        self._free: list[list[tuple[int, float]]] = [[]]
+        self._taking: list[list[tuple[Node, int, float]]] = [[]]
+        self._in_gap = owner.gap
+        self._end = self._add(owner.content, START)
+        self._steps: dict[int, tuple[list[tuple[Node, int, float]], float]] = {}
+
+    def steps(self, state: int) -> tuple[list[tuple[Node, int, float]], float]:
+        """The nodes that can come next, each with the state after it and a cost; and the cost of stopping here."""
+        if state not in self._steps:
+            reached: dict[int, float] = {}
+            pending = [(0.0, state)]
+            while pending:
+                cost, at = heappop(pending)
+                if at not in reached:
+                    reached[at] = cost
+                    for target, more in self._free[at]:
+                        is_start_of_gap = self._in_gap and state == START
+                        total = min(cost + more, _PART_OF_CONTENT) if is_start_of_gap else cost + more
+                        if total <= _MAX_STEP:
+                            heappush(pending, (total, target))
+            steps = [
+                (node, after, cost + more) for at, cost in reached.items() for node, after, more in self._taking[at]
+            ]
+            ending = reached.get(self._end, _MAX_STEP)
+            if self._in_gap:
+                ending = 0.0 if state == START else min(ending, _PART_OF_CONTENT)
+            self._steps[state] = steps, ending
+        return self._steps[state]
+
+    def _state(self) -> int:
+        self._free.append([])
+        self._taking.append([])
+        return len(self._free) - 1
+
+    def _add(self, parts: list[Part], at: int) -> int:
+        for part in parts:
+            if isinstance(part, Node):
+                at = self._add_node(part, at)
+            elif isinstance(part, Alt):
+                end = self._state()
+                for branch in part.branches:
+                    self._free[self._add(branch, at)].append((end, 0.0))
+                at = end
+            elif isinstance(part, Loop):
+                turn = self._state()
+                self._free[at].append((turn, 0.0))
+                self._free[self._add(part.body, turn)].append((turn, 0.0))
+                at = self._state()
+                self._free[turn].append((at, 0.0))
+        return at
+
+    def _add_node(self, node: Node, at: int) -> int:
+        after = self._state()
+        self._taking[at].append((node, after, 0.0))
+        if not node.gap:
+            self._free[at].append((after, MISSING))
+            return after
+        end = self._state()
+        self._free[at].append((end, MISSING * 0.75 if node.tag == "svg" else _EMPTY_GAP))
+        self._free[after].append((end, 0.0))
+        if not node.tag:
+            self._taking[after].append((node, after, _SECOND_ROOT))
+        if may_be_transparent(node) and node.children:
+            inside = self._state()
+            self._free[at].append((inside, _TRANSPARENT_GAP))
+            self._free[after].append((inside, _SECOND_ROOT))
+            self._free[self._add(node.content, inside)].append((after, 0.0))
+        return end

@@ -1,0 +1,186 @@
+"""Rank nodes by each kind of evidence, and add the rankings up.
+
+Invariant: one description of the element leads: a snapshot, else a mention, else a pick. A ref, a selector and a hint
+then count against the candidates that they do not name.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from scopekit.locate import refs
+from scopekit.locate.alignment import Aligner, Maker
+from scopekit.locate.ancestry import Ancestry, Clue
+from scopekit.locate.clues import mention_clues
+from scopekit.locate.evidence import MAX_EVIDENCE_BYTES, bad_evidence
+from scopekit.locate.hints import weigh_hint
+from scopekit.locate.mention import Mention, read_mention
+from scopekit.locate.pick import Pick, read_pick
+from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.snapshot import element_at, read_path, read_snapshot
+from scopekit.locate.survey import Survey, survey_of
+from scopekit.locate.wording import Wording
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+
+# How much better than the next site the best must fit, and how badly it may fit, to be called exact.
+_MARGINS = {"snapshot": 1.4, "mention": 1.9, "pick": 3.4, "other": 1.0}
+_WORST_FIT = {"snapshot": 7.0, "mention": 11.0, "pick": 4.0}
+_NO_FIT = 18.0
+_NOT_NAMED = 4.0
+_KEPT_SNAPSHOTS = 64
+_MAX_SEED_FILES = 60
+
+
+class Ranking:
+    def __init__(self, graph: Graph, url: str | None) -> None:
+        self.graph, self.url = graph, url
+        self.costs: dict[Maker, float] = {}
+        self.margin = _MARGINS["other"]
+        self.fits = True
+        """The best candidate is good in itself, not just the best."""
+        self.seen: Seen | None = None
+        self.text = ""
+        self.words: list[str] = []
+        """Text that the owning file, or a caller of it, is likely to hold."""
+        self.methods: list[str] = []
+        self.notes: list[tuple[str, str]] = []
+
+    @cached_property
+    def survey(self) -> Survey:
+        return survey_of(self.graph, self.graph.forest(self._rarest_words() if self.graph.is_large else ()))
+
+    def _rarest_words(self) -> list[str]:
+        words = list(self.words)
+        if self.seen:
+            below = [seen for seen, _ in zip(self.seen.walk(), range(12), strict=False)]
+            for seen in below + self.seen.lineage()[::-1][1:8]:
+                words += (*seen.classes, *seen.texts, seen.id or "", seen.component)
+        spelled = (_searchable(word) for word in dict.fromkeys(words))
+        counts = {word: len(self.graph.index.mentioning(word)) for word in list(filter(None, spelled))[:80]}
+        chosen, files = [], 0
+        for word in sorted(filter(counts.get, counts), key=lambda it: counts[it]):
+            files += counts[word]
+            if files <= _MAX_SEED_FILES or not chosen:
+                chosen.append(word)
+        return chosen
+
+    def lead(self, kind: str, costs: dict[Maker, float], fit: float) -> None:
+        self.costs = costs if fit < _NO_FIT else {}
+        self.margin, self.fits = _MARGINS[kind], fit <= _WORST_FIT[kind]
+
+    def add(self, costs: dict[Maker, float], method: str) -> None:
+        """Count a further ranking in."""
+        best = min(costs.values(), default=inf)
+        if not self.seen:
+            self.costs = {maker: cost for maker, cost in costs.items() if not self.methods or maker in self.costs}
+        elif costs:
+            places = {
+                (maker.node.identity, maker.inner): cost for maker, cost in sorted(costs.items(), key=lambda it: -it[1])
+            }
+            for maker in self.costs:
+                self.costs[maker] += min(_NOT_NAMED, places.get((maker.node.identity, maker.inner), inf) - best)
+        self.methods.append(method)
+
+
+def _searchable(word: str) -> str:
+    from scopekit.graph.classes import readings
+
+    word = next((reading.name for reading in readings(word)), word)
+    word = re.sub(rf"\w*{CUT}$", "", word)[:80]
+    return word if re.search(r"[A-Za-z]{2}", word) else ""
+
+
+def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
+    ranking = Ranking(graph, evidence.get("url"))
+    mention = read_mention(evidence["mention"]) if "mention" in evidence else None
+    pick = read_pick(evidence["pick"]) if "pick" in evidence else None
+    written_ref = evidence.get("ref") or (mention.ref if mention and ":" in mention.ref else "")
+    ref = refs.read_ref(written_ref) if written_ref or "ref" in evidence else None
+    ranking.words += [ref.slot] if ref else []
+    if "dom" in evidence or "snapshot" in evidence:
+        _by_snapshot(ranking, evidence, ref)
+    else:
+        if mention and mention.target:
+            _by_mention(ranking, mention, mention.target)
+        elif pick:
+            _by_pick(ranking, pick)
+        if ref:
+            folder = refs.design_folder(graph, evidence.get("design"))
+            ranking.add(refs.in_source(ranking.survey, ref, folder), f"ref {written_ref}")
+    if "selector" in evidence:
+        from scopekit.locate.selector import select
+
+        reached = select(graph, evidence["selector"], ranking.url)
+        ranking.add({Maker(node, False): 0.0 if certain else 0.5 for node, certain in reached}, "fits the selector")
+    if ranking.seen and (hint := evidence.get("hint") or evidence.get("pick", {}).get("hint")):
+        weigh_hint(ranking, hint)
+    if ranking.seen and ranking.survey.forest.truncated:
+        ranking.fits = False
+        ranking.notes.append(("render-limit", "The project renders too many elements to follow them all."))
+    return ranking
+
+
+def _snapshot(graph: Graph, evidence: dict[str, Any]) -> Seen:
+    text = evidence.get("dom")
+    if text is None:
+        name = evidence["snapshot"]
+        with open(name if os.path.exists(name) else os.path.join(graph.root, name), "rb") as file:
+            text = file.read(MAX_EVIDENCE_BYTES + 1)
+    if len(text) > MAX_EVIDENCE_BYTES:
+        raise bad_evidence(f"The snapshot is over {MAX_EVIDENCE_BYTES // 10**6} MB. Take one of a part of the page.")
+    kept: dict[str | bytes, Seen] = graph.cache.setdefault("snapshots", {})
+    if text not in kept:
+        if len(kept) >= _KEPT_SNAPSHOTS:
+            del kept[next(iter(kept))]
+        kept[text] = read_snapshot(text if isinstance(text, str) else text.decode(errors="replace"))
+    return kept[text]
+
+
+def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | None) -> None:
+    root = _snapshot(ranking.graph, evidence)
+    seen = (
+        refs.in_snapshot(root, ref) if ref and "path" not in evidence else element_at(root, read_path(evidence["path"]))
+    )
+    if seen is None:
+        raise bad_evidence(f"The snapshot has no element at {evidence.get('path', evidence.get('ref'))}.")
+    ranking.seen = seen
+    survey = ranking.survey
+    if (survey, ranking.url) not in root.alignments:
+        root.alignments = {(survey, ranking.url): Aligner(survey, ranking.url)}
+    makers = root.alignments[survey, ranking.url].makers(seen)
+    costs = {maker: cost for maker, cost in makers.items() if maker}
+    best = next(iter(costs), None)
+    ranking.lead("snapshot", costs, survey.likeness.cost(best.node, seen, best.inner) if best else inf)
+    ranking.fits = ranking.fits and makers.get(None, inf) >= ranking.margin
+    ranking.methods.append("its place among its ancestors, siblings and children")
+
+
+def _by_mention(ranking: Ranking, mention: Mention, target: Seen) -> None:
+    ranking.seen, ranking.text = target, mention.text or ""
+    ranking.words += [*mention.components[::-1], " ".join(ranking.text.split()[:3])]
+    survey = ranking.survey
+    costs = Ancestry(survey.likeness, target, ranking.url).ranked(mention_clues(survey, mention, target))
+    ranking.lead("mention", costs, min(costs.values(), default=inf))
+    ranking.methods.append("its ancestors and what it holds")
+
+
+def _by_pick(ranking: Ranking, pick: Pick) -> None:
+    ranking.seen, ranking.text = pick.target, pick.text or ""
+    ranking.words.append(" ".join(ranking.text.split()[:3]))
+    survey = ranking.survey
+    clues: list[Clue] = []
+    if (rank := pick.rank) is not None:
+        places = survey.places(pick.target.tag)
+        clues.append(lambda maker: 0.6 if maker.inner else places.cost_of_rank(maker.node, rank))
+    if pick.text is not None:
+        wording = Wording(survey.likeness, pick.text)
+        clues.append(lambda maker: wording.cost(*maker))
+    costs = Ancestry(survey.likeness, pick.target, ranking.url).ranked(clues)
+    ranking.lead("pick", costs, min(costs.values(), default=inf))
+    ranking.methods.append("the pick report")

@@ -1,0 +1,98 @@
+"""Follow a Design Space ref, such as `welcome:1.0.2`, through a snapshot or through the source alone."""
+
+from __future__ import annotations
+
+import json
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from scopekit.graph.nodes import Node
+from scopekit.locate.alignment import BEAM, Maker
+from scopekit.locate.evidence import bad_evidence
+from scopekit.locate.seen import Seen
+from scopekit.locate.snapshot import MAX_DEPTH, element_at, read_path
+from scopekit.locate.survey import Survey
+from scopekit.locate.traits import attribute_key, may_be_transparent
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+
+SLOT, ANCHOR = "data-dc-slot", "data-ds-anchor"
+_UNSURE_SLOT, _OTHER_DESIGN, _INSIDE_GAP = 3.0, 4.0, 1.0
+
+
+class Ref(NamedTuple):
+    slot: str
+    steps: list[int]
+    anchor: str
+
+
+def read_ref(text: str) -> Ref:
+    slot, _, rest = text.strip().partition(":")
+    if not slot:
+        raise bad_evidence(f"`{text[:80]}` is not a ref. Give one such as welcome:1.0.2.")
+    if rest.startswith("@"):
+        return Ref(slot, [], rest[1:])
+    steps = [] if rest == "root" else read_path(rest)
+    if len(steps) > MAX_DEPTH:
+        raise bad_evidence(f"The ref has more than {MAX_DEPTH} steps.")
+    return Ref(slot, steps, "")
+
+
+def design_folder(graph: Graph, name: str | None) -> str:
+    """Empty outside a Design Space project."""
+    if not name:
+        try:
+            name = json.loads(graph.index.source("designs/active.json"))["name"]
+        except (ValueError, LookupError, TypeError):
+            return ""
+    return f"designs/{name}/"
+
+
+def in_snapshot(root: Seen, ref: Ref) -> Seen | None:
+    slot = next((seen for seen in root.walk() if seen.attributes.get(SLOT) == ref.slot), None)
+    if slot and ref.anchor:
+        return next((seen for seen in slot.walk() if seen.attributes.get(ANCHOR) == ref.anchor), None)
+    return element_at(slot, ref.steps) if slot else None
+
+
+def in_source(survey: Survey, ref: Ref, folder: str) -> dict[Maker, float]:
+    likeness, key = survey.likeness, attribute_key(SLOT)
+    found = {
+        Maker(node, False): _UNSURE_SLOT * (len(likeness.traits[node].attributes[key]) > 1)
+        + _OTHER_DESIGN * _is_in_other_design(node, folder)
+        for node in likeness.having.get((key, ref.slot), ())
+    }
+    if ref.anchor:
+        slots = {maker.node: cost for maker, cost in found.items()}
+        found = {}
+        for node in likeness.having.get((attribute_key(ANCHOR), ref.anchor), ()):
+            above: Node | None = node
+            while above and above not in slots:
+                above = above.parent
+            if above:
+                found[Maker(node, False)] = slots[above]
+    for step in ref.steps:
+        found = _children_at(survey, found, step)
+    return found
+
+
+def _is_in_other_design(node: Node, folder: str) -> bool:
+    homes = [path for path, _ in node.identity if path.startswith("designs/")]
+    return bool(folder) and not any(path.startswith(folder) for path in homes)
+
+
+def _children_at(survey: Survey, parents: dict[Maker, float], index: int) -> dict[Maker, float]:
+    found: dict[Maker, float] = {}
+    for (parent, _), so_far in parents.items():
+        children = list(parent.children)
+        for child in children:
+            children += child.children if may_be_transparent(child) else ()
+            before = survey.places().around(child)[0]
+            if before.least <= index <= before.most:
+                maker = Maker(child, False)
+                found[maker] = min(found.get(maker, inf), so_far + before.cost(index))
+        if parent.gap:
+            found[Maker(parent, True)] = so_far + _INSIDE_GAP
+    best = min(found.values(), default=inf)
+    return {maker: cost for maker, cost in found.items() if cost <= best + BEAM}

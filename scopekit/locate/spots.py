@@ -1,0 +1,22 @@
+"""Find written elements by file, line and column."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+    from scopekit.parsers.summary import Element
+
+
+def project_path(graph: Graph, name: str) -> str:
+    real = os.path.realpath(os.path.join(graph.root, name))
+    is_inside = real.startswith(os.path.join(graph.root, ""))
+    return os.path.relpath(real if is_inside else os.path.join(graph.root, name), graph.root).replace(os.sep, "/")
+
+
+def elements_at(graph: Graph, path: str, line: int, column: int | None) -> list[Element]:
+    """Those that start on a line; with a column, the one that starts there or is the last to start before it."""
+    on_line = [element for element in graph.index.summary(path).elements if element.line == line]
+    return on_line if column is None else [element for element in on_line if element.column <= column][-1:]

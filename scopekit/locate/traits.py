@@ -1,0 +1,151 @@
+"""What a node would show in the DOM, in the form in which evidence is compared with it."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property, lru_cache
+
+from scopekit.graph.classes import ClassUse
+from scopekit.graph.nodes import Node, Text, leaves
+from scopekit.graph.operators import COMPUTED, as_record
+from scopekit.graph.values import Const, Joined, Value, is_opaque, options, spellings
+from scopekit.parsers.css.sheet import HOLE
+
+_NOT_ATTRIBUTES = frozenset(
+    [
+        "children",
+        "className",
+        "style",
+        "key",
+        "ref",
+        "sx",
+        "css",
+        "dangerouslySetInnerHTML",
+        "suppressHydrationWarning",
+        "asChild",
+        "as",
+    ]
+)
+_DOM_NAMES = {"htmlFor": "for", "defaultValue": "value", "defaultChecked": "checked", "to": "href"}
+_NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selected"})
+_LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
+_CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
+_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root)$")
+PRESENT = HOLE + HOLE
+"""The spelling of an attribute that is set to `true`."""
+
+
+def squash(text: str) -> str:
+    return " ".join(text.split()).lower()
+
+
+@lru_cache(maxsize=4096)
+def attribute_key(name: str) -> str:
+    """The same for React's and the DOM's spelling."""
+    return _DOM_NAMES.get(name, name).replace("-", "").replace(":", "").lower()
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """The same for a component's name in source and in React's tools."""
+    return _ICON_AFFIX.sub("", name.lower()) or name.lower()
+
+
+def may_be_transparent(node: Node) -> bool:
+    """Whether a gap may show its content with no element around it."""
+    return node.gap and not node.tag and not node.root_class
+
+
+class Traits:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        classes = node.classes
+        self.is_foreign = bool(node.library or node.gap)
+        self.more_classes = classes.open or self.is_foreign
+        self.plain: dict[str, ClassUse] = {}
+        self.fuzzy: list[ClassUse] = []
+        for use in classes.uses:
+            if use.module or HOLE in use.name:
+                self.fuzzy.append(use)
+            else:
+                self.plain[use.name] = use
+        self.certain = [use for use in classes.uses if use.certain]
+        self.attributes: dict[str, list[str]] = {}
+        self.required: list[str] = []
+        self._read_attributes()
+        self.texts: dict[str, Value] = {}
+        self.text_patterns: list[str] = []
+        self.labels: list[str] = []
+        """Text that a dependency is given to show."""
+        self.any_text = self.is_foreign
+        self.any_elements = False
+        self._read_texts()
+
+    def _read_attributes(self) -> None:
+        node = self.node
+        passes_all = not (self.is_foreign or node.styled)
+        for name, field in node.props.fields.items():
+            if name in _NOT_ATTRIBUTES or name[0] == COMPUTED or (name[:2] == "on" and name[2:3].isupper()):
+                continue
+            texts: list[str] = []
+            is_set = True
+            for option in options(field.value):
+                if type(option) is Const and not isinstance(option.value, str | float):
+                    is_set = False
+                    if option.value is not None:
+                        texts.append(option.text if "-" in name else PRESENT if option.value else option.text)
+                else:
+                    is_set = is_set and (type(option) is Const or isinstance(option, Joined))
+                    texts += spellings(option)
+            key = attribute_key(name)
+            if texts:
+                self.attributes[key] = texts
+            if is_set and key not in _NEVER_REFLECTED and (passes_all or "-" in name or name == "id"):
+                self.required.append(key)
+
+    def _read_texts(self) -> None:
+        node = self.node
+        for leaf in leaves(node.content):
+            if isinstance(leaf, Node):
+                self.any_text = self.any_text or may_be_transparent(leaf)
+            elif is_opaque(leaf.value):
+                self.any_text = self.any_elements = True
+            else:
+                for text in map(squash, spellings(leaf.value)):
+                    if HOLE not in text:
+                        self.texts[text] = leaf.value
+                    elif text.strip(HOLE + " "):
+                        self.text_patterns.append(text)
+                    else:
+                        self.any_text = True
+        self.texts.pop("", None)
+        for name in _LABELS if self.is_foreign else ():
+            if name in node.props.fields:
+                value = node.attribute(name)
+                labels = [squash(text) for text in spellings(value) if HOLE not in text]
+                self.labels += labels
+                self.texts.update(dict.fromkeys(labels, value))
+        if node.tag in ("textarea", "style", "script", "noscript"):
+            self.any_text = True
+
+    @cached_property
+    def required_texts(self) -> list[str]:
+        texts = (part.value for part in self.node.content if isinstance(part, Text))
+        found = [text for value in texts if type(value) is Const and (text := squash(value.text))]
+        return [] if self.node.tag in ("style", "script", "noscript") else found
+
+    @cached_property
+    def style(self) -> tuple[dict[str, list[str] | None], bool]:
+        """Each inline property's spellings (None if it may be unset), and whether there may be others."""
+        record = as_record(self.node.attribute("style"))
+        found: dict[str, list[str] | None] = {}
+        for key, field in record.fields.items():
+            is_set = all(
+                isinstance(each, Joined)
+                or (type(each) is Const and each.value not in (None, "") and each.value is not False)
+                for each in options(field.value)
+            )
+            name = key if key.startswith("--") else _CAPITAL.sub(r"-\g<0>", key).lower()
+            found[name] = spellings(field.value) if is_set else None
+        given = self.node.attribute("style")
+        return found, record.open or self.is_foreign or (type(given) is Const and bool(given.value))
