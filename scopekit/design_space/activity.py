@@ -11,21 +11,9 @@ from typing import Any
 
 from scopekit.design_space import layout
 from scopekit.design_space.events import EventLog, now
-from scopekit.graph.root import find_root
 
 VERSION = 1
 SHOWN_REFS = 8
-
-
-def prompt_context(event: dict[str, Any]) -> str:
-    """The block for a host's `UserPromptSubmit` event."""
-    workspaces = event.get("workspace_roots")
-    starts = [event.get("cwd"), *(workspaces if isinstance(workspaces, list) else ())]
-    roots = [find_root(start=start) for start in starts if isinstance(start, str) and start] or [find_root()]
-    for root in roots:
-        if os.path.isdir(os.path.join(root, layout.designs_folder(root))):
-            return activity_block(root)
-    return ""
 
 
 def activity_block(root: str) -> str:

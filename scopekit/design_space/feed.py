@@ -15,7 +15,7 @@ from scopekit.design_space.models import Json
 from scopekit.design_space.store import DesignStore
 from scopekit.errors import ScopekitError
 
-PAGE_BYTES = 24_000
+PAGE_BYTES = 16_000
 REMEMBERED_PAGES = 256
 AGENT_EVENTS = ("comment.resolved", "questions.opened")
 
@@ -51,6 +51,7 @@ class EventFeed:
                     if event["type"] not in AGENT_EVENTS:
                         break
                     start = after  # The agent's own doing since the last reply is no reason to wake it.
+            self._reached = self._reached or log.cursor(start)
             return log.cursor(start)
 
     def news(self, cursor: str) -> Json:
@@ -119,7 +120,9 @@ class EventFeed:
 def _target(event: Json) -> str | None:
     if event["type"] not in SAVES:
         return None
-    return json.dumps({key: value for key, value in event.items() if key not in ("at", "keys", "saves")})
+    return json.dumps(
+        {key: value for key, value in event.items() if key not in ("at", "keys", "saves")}, sort_keys=True
+    )
 
 
 def _saved(overrides: Json, event: Json) -> object:

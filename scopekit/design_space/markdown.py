@@ -1,6 +1,7 @@
 """Spell `<mentioned-element>` blocks and the two Markdown files that hold them.
 
-Invariant: what a person or a page wrote stays text. It cannot close a block, open another, or forge a `source:` line.
+Invariant: what a person or a page wrote stays text. It cannot close a block or open another, and only the
+comment, which comes last, can span lines.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ Blocks = Callable[[Json], str]
 """Gives a comment's blocks."""
 
 RICH_KEYS = ("react", "dom", "text", "children")
+HOST_TEXT_UNITS = 120  # The host cuts a context's text here, and leaves no mark.
 
 
 def block(context: Json, comment: str | None, source: Sequence[tuple[str, str]] = ()) -> str:
@@ -24,7 +26,8 @@ def block(context: Json, comment: str | None, source: Sequence[tuple[str, str]] 
         lines.append(("artboard", f"{context.get('sectionId') or 'main'}/{slot}{label}"))
     lines += source
     rich = [(key, value.strip()) for key, _, value in (line.partition(":") for line in context.get("rich") or ())]
-    text = f'"{context["text"]}"' if context.get("text") else None
+    cut = "…" * (len((context.get("text") or "").encode("utf-16-le", "replace")) >= 2 * HOST_TEXT_UNITS)
+    text = f'"{context["text"]}{cut}"' if context.get("text") else None
     plain = [("react", context.get("react")), ("dom", context.get("dom")), ("text", text)]
     lines += [(key, value) for key, value in rich if key in RICH_KEYS] or plain
     lines.append(("id", context.get("ref") or context.get("anchor")))

@@ -55,7 +55,7 @@ class Comment(Document):
 
 
 class Comments(Document):
-    comments: list[Comment] = []  # noqa: RUF012 (pydantic copies defaults)
+    comments: list[Comment] = []
 
 
 class Inbox(Comments):
@@ -69,6 +69,8 @@ class Override(Document):
     text_content: str | None = None
     evidence: Json | None = None
     reach: Literal["instance", "all"] | None = None
+    width: int | None = None
+    promoted_text: str | None = None
 
 
 class Component(Document):
@@ -105,7 +107,7 @@ class Questions(Document):
     title: str | None = None
     status: str | None = None
     trigger: str | None = None
-    questions: list[Question] = []  # noqa: RUF012
+    questions: list[Question] = []
     answers: Json | None = None
     asked_at: str | None = None
     answered_at: str | None = None
@@ -132,7 +134,7 @@ class Section(Document):
 
 
 class CanvasState(Document):
-    sections: dict[str, Section] = {}  # noqa: RUF012
+    sections: dict[str, Section] = {}
 
 
 class Meta(Document):

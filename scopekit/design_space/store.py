@@ -19,6 +19,7 @@ from scopekit.design_space.events import now
 from scopekit.design_space.files import DesignFiles, read_document
 from scopekit.design_space.models import Json, is_open
 from scopekit.errors import Refused, ScopekitError
+from scopekit.guard.active import clear_scope, load_scope
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -116,7 +117,17 @@ class DesignStore(DesignFiles):
             models.require(models.Comments, document)
             self.write("comments.json", document)
             resolutions.remember(self, document["comments"])
-        self._publish(events)
+        try:
+            self._release_scope(events)
+        finally:
+            self._publish(events)
+
+    def _release_scope(self, events: dict[str, Json]) -> None:
+        """A scope that was set from a comment ends with it."""
+        ended = events.get("comment.resolved", {}).get("commentIds", [])
+        ended = [*ended, *events.get("comment.deleted", {}).values()]
+        if ended and (scope := load_scope(self.root)) and scope.comment in ended:
+            clear_scope(self.root)
 
     def _publish(self, events: dict[str, Json]) -> None:
         try:
