@@ -46,18 +46,18 @@ class Draft:
     def insert(self, offset: int, text: str | bytes) -> None:
         self.splice(offset, offset, text)
 
-    def follow(self, offset: int, since: int = 0) -> int:
+    def follow(self, offset: int, since: int = 0, until: int | None = None) -> int:
         """Where the thing that began at `offset`, in the original or in a later `version`, begins now."""
-        for start, end, length in self._splices[since:]:
+        for start, end, length in self._splices[since:until]:
             if offset >= end:
                 offset += length - (end - start)
             elif offset > start:
                 raise Refused("superseded", f"An earlier change rewrote this part of {self.path}. Try it again.")
         return offset
 
-    def follow_span(self, start: int, end: int) -> tuple[int, int]:
-        """Where an original range is now, with whatever has been written into it or against its ends."""
-        for at, until, length in self._splices:
+    def follow_span(self, start: int, end: int, since: int = 0) -> tuple[int, int]:
+        """Where an earlier range is now, with whatever has been written into it or against its ends."""
+        for at, until, length in self._splices[since:]:
             if start <= at and until <= end:
                 end += length - (until - at)
             elif until <= start:
@@ -81,7 +81,8 @@ class Draft:
         return found[0].decode() if found else ""
 
     def starts_line(self, offset: int) -> bool:
-        return not self.source[self.source.rfind(b"\n", 0, offset) + 1 : offset].strip()
+        previous = self.source.rfind(b"\n", 0, offset)
+        return previous >= 0 and not self.source[previous:offset].strip()
 
     def newline(self, offset: int) -> str:
         """The ending of the line that holds `offset`, or else of the one before it."""

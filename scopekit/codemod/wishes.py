@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from scopekit.transaction.change import Change
 
 Reach: TypeAlias = Literal["instance", "all"]
+Extent: TypeAlias = Reach | Literal["site", "shared"]
+"""`all` is every instance of the element and nothing else. `site` is the same, but not if it is a row of a list.
+`shared` is `all`, and may also change a rule or constant that other elements use."""
 
 
 class Wish(NamedTuple):
@@ -21,11 +24,11 @@ class Wish(NamedTuple):
     """By CSS or camelCase name, applied in order. None removes the property."""
     text: str | None = None
     attributes: Mapping[str, str] = MappingProxyType({})
-    reach: Reach = "instance"
+    reach: Extent = "instance"
     width: int | None = None
     """The width of the window that the user saw, which decides between breakpoints."""
     everywhere: bool = False
-    """Win as an `!important` override does: at every width, and over what single instances set for themselves."""
+    """Win as an `!important` override does: over what single instances set, and at every width if none is given."""
 
 
 class Place(NamedTuple):

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
+    from collections.abc import Mapping, Sequence
 
     from scopekit.codemod.draft import Draft
+    from scopekit.graph.values import Field
 
 
 class Writer:
@@ -61,7 +62,7 @@ class Writer:
         """`text` as it must be spelled inside the literal with this span."""
         raise self.cannot("edit a literal")
 
-    def passed_prop(self, element: int, attribute: str, function: int, given: Collection[str]) -> str | None:
+    def passed_prop(self, element: int, attribute: str, function: int, given: Mapping[str, Field]) -> str | None:
         """The prop that the component at `function` hands to this attribute of the element, and to nothing else.
 
         `given` are the props that the caller passes today.
@@ -75,7 +76,7 @@ class Writer:
     def add_value_prop(
         self, element: int, attribute: str, function: int, names: Sequence[str], default: str | None
     ) -> str:
-        """The same for a string that is the whole attribute, or the whole content if `attribute` is `children`."""
+        """The same for a string that is the whole attribute, or the element's one text if that is `children`."""
         raise self.cannot("add a prop to a component")
 
     def replace_classes(self, start: int, end: int, remove: Sequence[str], add: Sequence[str]) -> int:

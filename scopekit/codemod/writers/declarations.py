@@ -76,7 +76,7 @@ def _insert_after(draft: Draft, anchor: Statement, end: int, text: str, *, tight
         at = min(end, draft.past_comment(closed.end())) if "\n" in separator else closed.end()
         draft.insert(at, f"{separator}{text};")
         return at + len(separator)
-    more = ";" if draft.source[anchor.end : end].strip() else ""
+    more = ";" if "\n" in separator or draft.source[anchor.end : end].strip() else ""
     draft.insert(anchor.end, f";{separator}{text}{more}")
     return anchor.end + 1 + len(separator)
 

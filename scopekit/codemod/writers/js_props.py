@@ -183,6 +183,8 @@ def _carriers(draft: Draft, value: Node, attribute: str) -> list[Node]:
     if value.type in ("spread_element", "array") or (value.type == "object" and inner[-1].type == "spread_element"):
         return _carriers(draft, inner[-1], attribute)
     if classes and value.type in ("call_expression", "arguments", "template_string", "template_substitution", "object"):
+        # Of two classes that conflict, tailwind-merge keeps the later.
+        inner = inner[-1:] if value.type == "arguments" else inner
         found = [carrier for node in inner for carrier in _carriers(draft, node, attribute)]
         return [carrier for carrier in found if js.text_of(draft, carrier).lower().endswith("classname")]
     return []

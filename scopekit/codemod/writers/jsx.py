@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
+    from scopekit.codemod.draft import Draft
+
 _JOINERS = ("cn", "cx", "clsx", "classNames", "classnames", "twMerge", "twJoin")
 _TIGHT = ("identifier", "member_expression", "subscript_expression", "call_expression", "parenthesized_expression")
 _FUNCTIONS = ("arrow_function", "function_expression")
@@ -196,11 +198,13 @@ class JsxWriter(Writer):
         draft, version = self.draft, self.draft.version
         tag = js.opening_tag(draft, element)
         name = Component(draft, function, tag).free_name(names)
+        written = js.attribute_named(draft, tag, attribute)
         if attribute == "children":
-            at = self.set_text(element, name)
-            draft.splice(at, at + len(name), f"{{{name}}}")
-        elif js.attribute_named(draft, tag, attribute) is None:
+            draft.splice(*_text_span(draft, tag), f"{{{name}}}")
+        elif written is None:
             js.add_attribute(draft, tag, f"{attribute}={{{name}}}")
+        elif default is not None:
+            draft.splice(written.start_byte, written.end_byte, f"{attribute}={{{name}}}")
         else:
             raise Refused("no-pass-through", f"The element at {draft.where(element)} sets {attribute} itself.")
         fallback = "" if default is None else js.string(default, js.usual_quote(draft))
@@ -213,6 +217,22 @@ class JsxWriter(Writer):
     def _value(self, element: int, name: str) -> Node | None:
         attribute = js.attribute_named(self.draft, js.opening_tag(self.draft, element), name)
         return attribute and js.value_of(attribute)
+
+
+def _text_span(draft: Draft, tag: Node) -> tuple[int, int]:
+    """The span of an element's text, which child elements may stand around but not within."""
+    children = [node for node in js.parts(tag.parent or tag)[1:-1] if js.text_of(draft, node).strip(" \t\r\n{}'\"")]
+    is_text = [
+        node.type in ("jsx_text", "html_character_reference")
+        or (node.type == "jsx_expression" and [part.type for part in js.parts(node)] == ["string"])
+        for node in children
+    ]
+    run = [node for node, wanted in zip(children, is_text, strict=True) if wanted]
+    if not run or not all(is_text[children.index(run[0]) : children.index(run[-1])]):
+        raise Refused("mixed-content", f"The text at {draft.where(tag.start_byte)} has several parts.")
+    raw = draft.source[run[0].start_byte : run[-1].end_byte]
+    start = run[0].start_byte + len(raw) - len(raw.lstrip())
+    return start, start + len(raw.strip())
 
 
 def _system_record(value: Node, last: bool) -> Node:

@@ -1,0 +1,218 @@
+"""Which instances a wish is for, and how far out one must go to speak of them alone.
+
+Invariant: whatever is written at `chain[level]`, or further out, reaches no instance outside `group`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from scopekit.errors import Refused
+from scopekit.graph.libraries import GAP, shape_of
+from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
+from scopekit.graph.values import Closure, External, Markup, Styled, Value, options
+
+if TYPE_CHECKING:
+    from scopekit.codemod.wishes import Wish
+    from scopekit.codemod.workspace import Workspace
+    from scopekit.locate.seen import Seen
+    from scopekit.parsers.summary import Function
+
+_NAMED_PLACES = 3
+
+
+class Link(NamedTuple):
+    site: Markup
+    function: Function | None
+    """The component that holds the site and is called by the next link."""
+
+
+class Target(NamedTuple):
+    wish: Wish
+    node: Node
+    group: list[Node]
+    chain: list[Link]
+    level: int
+    obstacle: Refused | None
+    """Why no site speaks of the group alone, if none does. A value that is its own can still be changed."""
+
+    @property
+    def seen(self) -> Seen | None:
+        return self.wish.located.seen
+
+    @property
+    def where(self) -> str:
+        return where(self.node.site)
+
+    def require_level(self) -> int:
+        if self.obstacle:
+            raise self.obstacle
+        return self.level
+
+    def require_own(self, holders: Iterable[Node], what: str, code: str) -> list[Node]:
+        """Refuse unless changing something that these nodes share changes the target, and only what may change."""
+        holders = list(dict.fromkeys(holders))
+        # A large project's forests overlap, so there the same instance may be two nodes.
+        own, held = {_key(node) for node in self.group}, {_key(node) for node in holders}
+        others = [node for node in holders if _key(node) not in own]
+        if self.obstacle and (
+            others or len(holders) > len(self.group) or self.node.row is None or _is_endless(self.node)
+        ):
+            raise self.obstacle
+        if self.wish.reach == "shared" and len(held) > 1 and _key(self.node) in held:
+            return holders
+        if others:
+            raise Refused(code, f"{what} is shared with {describe(others)}. Use --reach all to change them too.")
+        if not own <= held:
+            raise Refused(code, f"{what} is not used by every instance of the element at {self.where}.")
+        return holders
+
+
+def _key(node: Node) -> object:
+    item = node.row and node.row.item
+    return node.identity, node.row and (node.row.position, getattr(item, "start", None))
+
+
+def where(site: Markup) -> str:
+    return f"{site.path}:{site.element.line}"
+
+
+def describe(nodes: list[Node]) -> str:
+    """Such as `2 elements (a.jsx:3, b.jsx:9)`, each by the innermost site that tells them apart."""
+    depth = len({node.site.place for node in nodes}) == 1 and len({node.identity for node in nodes}) > 1
+    places = list(
+        dict.fromkeys(where(node.call_sites[0] if depth and node.call_sites else node.site) for node in nodes)
+    )
+    listed = ", ".join(places[:_NAMED_PLACES]) + (", …" if len(places) > _NAMED_PLACES else "")
+    return f"{len(nodes)} element{'s' * (len(nodes) != 1)} ({listed})"
+
+
+def target_of(work: Workspace, wish: Wish) -> Target:
+    match = wish.located.matches[0]
+    node = work.find(match.node)
+    chain = chain_of(node)
+    instances = work.graph.instances(*node.site.place) or [node]
+    if wish.reach != "instance":
+        named = node.identity[match.node.identity.index(match.site.place)]
+        group = [each for each in instances if named in each.identity]
+        level = next((at for at, link in enumerate(chain) if link.site.place == named), 0)
+        is_row = wish.reach == "site" and any(_is_in_own_loop(each, named) for each in group)
+        return Target(wish, node, group, chain, level, _row_refusal(node, instances) if is_row else None)
+
+    if len(possible := {each.identity for each in match.instances}) > 1:
+        message = (
+            f"The element at {where(node.site)} is {describe(instances)}, and the target fits {len(possible)} of its "
+            "uses. Pick one, name its call site with --at, or use --reach all to change them all."
+        )
+        raise Refused("shared-component", message)
+    twins = [each for each in instances if each.identity == node.identity]
+    group = [node, *(each for each in twins if each is not node and _is_same(node, each))]
+    if len(group) < len(twins) or _is_endless(node) or _may_recur(node, wish.located.seen):
+        if len({_key(each) for each in match.instances}) > 1:
+            raise _row_refusal(node, instances)
+        return Target(wish, node, group, chain, 0, _row_refusal(node, instances))
+    others = [chain_of(each) for each in instances if each.identity != node.identity]
+    for level, link in enumerate(chain):
+        others = [other for other in others if level < len(other) and other[level].site.place == link.site.place]
+        if not others:
+            return Target(wish, node, group, chain, level, None)
+    return Target(wish, node, group, chain, 0, shared_refusal(node, instances, "no prop can reach just one"))
+
+
+def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
+    message = f"The source at {where(node.site)} makes {describe(instances)}, and {why}."
+    return Refused("shared-component", f"{message} Use --reach all to change them all.")
+
+
+def _row_refusal(node: Node, instances: list[Node]) -> Refused:
+    if not node.repeated and all(type(site.kind.value) is not External for site in node.call_sites):
+        return shared_refusal(node, instances, "they have the same call site")
+    top = next((site for site in reversed([node.site, *node.call_sites]) if site.frame.row), node.site)
+    message = (
+        f"This is one row of a list: the source at {where(top)} makes every row. Use --reach all to change them all"
+    )
+    uses = len({each.identity for each in instances}) - 1
+    return Refused("list-row", f"{message}{f', and the {uses} other uses of {where(node.site)}' * bool(uses)}.")
+
+
+def chain_of(node: Node) -> list[Link]:
+    """The node's site, then the call of the component that holds it, and so on. Only these can hand a prop down."""
+    chain, site = [], node.site
+    for caller in node.site.callers():
+        for closure in _components_in(caller.kind.value):
+            function = closure.function
+            if closure.scope.module.path == site.path and function.start <= site.element.start < function.end:
+                chain.append(Link(site, function))
+                site = caller
+                break
+    return [*chain, Link(site, None)]
+
+
+def _components_in(kind: Value) -> Iterator[Closure]:
+    for option in options(kind):
+        if type(option) is Closure:
+            yield option
+        elif type(option) is Styled:
+            yield from _components_in(option.base)
+        elif type(option) is External and option.given:
+            yield from _components_in(option.given[0])
+
+
+def lineage(node: Node) -> list[Node]:
+    """The node and those around it in React's tree, innermost first."""
+    found = [node]
+    while outer := found[-1].outer:
+        found.append(outer)
+    return found
+
+
+def _is_in_own_loop(node: Node, place: tuple[str, int]) -> bool:
+    site = next(site for site in (node.site, *node.call_sites) if site.place == place)
+    return site.frame.row is not (site.frame.site.frame.row if site.frame.site else None)
+
+
+def _is_endless(node: Node) -> bool:
+    """Whether this one node stands for any number of elements. Markup that is only handed to a loop does not."""
+    is_called = any(site.frame.row or len(site.frame.calls) > 1 for site in (node.site, *node.call_sites))
+    return is_called and any(each.many for each in lineage(node))
+
+
+def _may_recur(node: Node, seen: Seen | None) -> bool:
+    """A dependency may call a render prop once or for each row. Only the page can tell."""
+    kinds = (site.kind.value for site in node.call_sites)
+    if not any(type(kind) is External and shape_of(kind.package, kind.names, kind.name) is GAP for kind in kinds):
+        return False
+    if seen is None or not seen.lineage()[0].all_children:
+        return True
+    alike = seen.lineage()[:1]
+    for step in seen.lineage()[1:]:
+        alike = [
+            child for each in alike for child in each.children if (child.tag, child.classes) == (step.tag, step.classes)
+        ]
+    return len(alike) > 1
+
+
+def _is_same(one: Node, other: Node) -> bool:
+    """Whether two nodes of one identity are never on a page together, and so are one element in two layouts."""
+    if _key(one) != _key(other):
+        return False
+    first, second = lineage(one), lineage(other)
+    if first[-1] is not second[-1]:
+        return first[-1].optional or one.context.route is not other.context.route
+    while first and second and first[-1] is second[-1]:
+        shared = first.pop()
+        second.pop()
+    return bool(first and second) and _in_other_branches(shared.content, {first[-1], second[-1]})
+
+
+def _in_other_branches(parts: list[Part], pair: set[Node]) -> bool:
+    for part in parts:
+        if isinstance(part, Alt | Portal | Loop) and pair <= set(nodes_in([part], portals=True)):
+            if isinstance(part, Portal):
+                return _in_other_branches(part.body, pair)
+            if isinstance(part, Loop):
+                return False
+            holder = next((each for each in part.branches if pair <= set(nodes_in(each, portals=True))), None)
+            return holder is None or _in_other_branches(holder, pair)
+    return False

@@ -1,0 +1,121 @@
+"""The drafts of one plan, and the graph that describes them.
+
+Invariant: the graph may lag behind the drafts, but never about something that is being asked: whoever writes says
+what was touched, and a second touch brings the graph up to date first. An attempt that is refused leaves no trace.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from scopekit.codemod.draft import Draft
+from scopekit.codemod.target import Target, describe
+from scopekit.codemod.wishes import Place
+from scopekit.codemod.writers.choice import writer_for
+from scopekit.errors import Refused, ScopekitError
+from scopekit.graph.styles.shorthands import longhands
+from scopekit.transaction.change import Change
+
+if TYPE_CHECKING:
+    from scopekit.codemod.writers.base import Writer
+    from scopekit.graph.nodes import Node
+    from scopekit.graph.project import Graph
+    from scopekit.graph.values import Markup
+
+
+class Mark(NamedTuple):
+    """An offset in one version of a draft."""
+
+    path: str
+    offset: int
+    version: int
+
+
+class Workspace:
+    def __init__(self, graph: Graph, writable: Callable[[str], bool] | None) -> None:
+        self.graph = self.first_graph = graph
+        self.notes: list[str] = []
+        self._writable = writable
+        self._drafts: dict[str, Draft] = {}
+        self._known: dict[str, int] = {}  # The version of each draft that the graph describes.
+        self._touched: set[tuple[object, str]] = set()
+
+    def draft(self, path: str) -> Draft:
+        if path not in self._drafts:
+            self._drafts[path] = Draft(path, self.first_graph.index.source(path))
+        return self._drafts[path]
+
+    def writer(self, path: str) -> Writer:
+        return writer_for(self.draft(path))
+
+    def at(self, path: str, offset: int) -> int:
+        """Where an offset of the graph's is in the draft."""
+        return self.draft(path).follow(offset, self._known.get(path, 0))
+
+    def span(self, path: str, start: int, end: int) -> tuple[int, int]:
+        return self.draft(path).follow_span(start, end, self._known.get(path, 0))
+
+    def element(self, site: Markup) -> int:
+        return self.at(*site.place)
+
+    def where(self, path: str, offset: int) -> str:
+        line = self.graph.index.source(path).count(b"\n", 0, offset) + 1
+        return f"{path}:{line}"
+
+    def mark(self, path: str, offset: int) -> Mark:
+        return Mark(path, offset, self.draft(path).version)
+
+    def place(self, mark: Mark) -> Place:
+        return Place(mark.path, self.draft(mark.path).line(mark.offset, mark.version))
+
+    def touch(self, nodes: Iterable[Node], subjects: Iterable[str]) -> None:
+        identities = {node.identity for node in nodes}
+        self._touched |= {(identity, subject) for subject in subjects for identity in identities}
+
+    def touch_shared(self, target: Target, holders: list[Node], name: str, what: str) -> None:
+        self.touch(holders, longhands(name))
+        if len(holders) > len(target.group):
+            self.notes.append(f"{what} is shared: this changes {describe(holders)}.")
+
+    def is_touched(self, nodes: Iterable[Node], subjects: Iterable[str]) -> bool:
+        identities = {node.identity for node in nodes}
+        return any((identity, subject) in self._touched for subject in subjects for identity in identities)
+
+    def catch_up(self) -> None:
+        versions = {path: draft.version for path, draft in self._drafts.items() if draft.version}
+        if versions != self._known:
+            self.graph = self.first_graph.overlay({path: self._drafts[path].source for path in versions})
+        self._known, self._touched = versions, set()
+
+    def find(self, node: Node) -> Node:
+        """A node of the first graph, in the present one."""
+        if self.graph is self.first_graph:
+            return node
+        moved = tuple((path, self.draft(path).follow(at, 0, self._known.get(path, 0))) for path, at in node.identity)
+        before = [each for each in self.first_graph.instances(*node.site.place) if each.identity == node.identity]
+        after = [each for each in self.graph.instances(*moved[0]) if each.identity == moved]
+        if not after or len(before) != len(after):
+            raise Refused("superseded", f"An earlier change replaced the element in {node.site.path}.")
+        return after[before.index(node) if node in before else 0]
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        drafts = {path: draft.copy() for path, draft in self._drafts.items()}
+        saved = drafts, self.graph, self._known, set(self._touched), list(self.notes)
+        try:
+            yield
+            for path, draft in self._drafts.items():
+                if draft.version and not self._may_write(path):
+                    raise Refused("read-only", f"The change belongs in {path}, which is outside what may be edited.")
+        except ScopekitError:
+            self._drafts, self.graph, self._known, self._touched, self.notes = saved
+            raise
+
+    def _may_write(self, path: str) -> bool:
+        return "node_modules" not in path.split("/") and (self._writable is None or self._writable(path))
+
+    def changes(self) -> list[Change]:
+        edited = (draft for draft in self._drafts.values() if draft.source != draft.original)
+        return sorted(Change(draft.path, draft.original, draft.source) for draft in edited)
