@@ -194,7 +194,7 @@ def _call(expression: written.Call, scope: Scope) -> Value:
     return call(callee, arguments, scope.frame)
 
 
-def _element(element: written.Element, scope: Scope) -> Value:
+def _element(element: written.Element, scope: Scope) -> Markup:
     props, tag, children = _fields(element.attributes, scope), element.tag, element.children
     if len(children) == 1:
         props.fields["children"] = Field(partial(evaluate, children[0], scope))
@@ -202,6 +202,13 @@ def _element(element: written.Element, scope: Scope) -> Value:
         props.fields["children"] = Field(lambda: Items([evaluate(child, scope) for child in children]))
     kind = Field(Const(tag) if isinstance(tag, str) else partial(evaluate, tag, scope))
     return Markup(scope.module.path, element, kind, props, scope.frame, scope.component or scope.module.name)
+
+
+def _invocation(expression: written.Invocation, scope: Scope) -> Value:
+    site = _element(expression.site, scope)
+    frame = scope.frame._replace(site=site)
+    kinds = options(site.kind.value)
+    return one_of(enter(kind, [site.props], frame) if type(kind) is Closure else UNKNOWN for kind in kinds)
 
 
 def _template(expression: written.Template, scope: Scope) -> Value:
@@ -227,4 +234,5 @@ _RULES: dict[type, Callable[[Any, Scope], Value]] = {
     written.Function: Closure,
     written.Import: lambda it, scope: scope.module.imported(it.specifier, it.name),
     written.Element: _element,
+    written.Invocation: _invocation,
 }

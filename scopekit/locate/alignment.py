@@ -1,7 +1,7 @@
-"""Explain a whole DOM tree by a forest's nodes at the least cost, and say which nodes can have made one element.
+"""Say which nodes can have made an element of a DOM tree, by aligning the tree with a forest from the top down.
 
-Invariant: a candidate's cost is how much worse the best explanation of the *whole* tree becomes if that node made the
-element. So siblings, ancestors and descendants all count, and twins tie. Work is bounded by beams and by `MAX_WORK`.
+Invariant: a candidate's cost covers every ancestor, each one's siblings, and a few levels inside all of those. So
+twins tie, and the work for one element does not grow with the rest of the page.
 """
 
 from __future__ import annotations
@@ -9,7 +9,6 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from scopekit.errors import ScopekitError
 from scopekit.graph.nodes import Node
 from scopekit.locate.likeness import OFF_PAGE
 from scopekit.locate.order import START, Order
@@ -17,12 +16,14 @@ from scopekit.locate.seen import Seen
 from scopekit.locate.survey import Survey
 
 BEAM = 7.0
-MAX_WORK = 3_000_000  # Comparisons of a node with an element, for one tree.
+LOOKAHEAD = 3  # Levels compared inside an element. An only child is free, because wrappers say little.
+_WIDTH = 8  # Children compared on each of those levels.
 _RESTART, _RESTART_AT_TOP, _STRAY = 6.0, 2.0, 1.0
 _UNEXPECTED = 3.0  # For a child where the source has no room for one.
+_WELL_EXPLAINED = 0.3  # The share of an element's features that may stay unexplained before other leads are tried.
 _FALLBACK_BEAM = 2.0
 _MOUNT_DEPTH = 3
-_MAX_STATES = 40
+_MAX_STATES = 24
 
 
 class Maker(NamedTuple):
@@ -32,106 +33,148 @@ class Maker(NamedTuple):
     inner: bool
 
 
-Options = dict[Maker | None, float]
-Edge = tuple[int, int, Maker | None, float]
+class Fit(NamedTuple):
+    total: float
+    own: float
+    """The part of it that is for the element itself and what is inside it."""
+
+
+Fits = dict[Maker | None, Fit]
+"""None stands for no node at all."""
+Edge = tuple[int, int, Maker | None, float, float]
+"""The states before and after a child, its maker, and the costs of the step and of the child."""
 
 
 class Aligner:
     def __init__(self, survey: Survey, url: str | None) -> None:
         self._likeness, self._restarts, self._order, self._url = survey.likeness, survey.restarts, survey.order, url
         self._local: dict[tuple[Node, Seen, bool], float] = {}
-        self._below: dict[tuple[Node, Seen], tuple[float, bool]] = {}
-        self._restarted: dict[Seen, Options] = {}
-        self._marginals: dict[tuple[Node, Seen], list[Options]] = {}
-        self._makers: dict[Seen, Options] = {}
+        self._inside: dict[tuple[Node, Seen, int], tuple[float, bool]] = {}
+        self._unexplained: dict[tuple[Seen, int], float] = {}
+        self._marginals: dict[tuple[Node, Seen], list[Fits]] = {}
+        self._fits: dict[Seen, Fits] = {}
 
-    def makers(self, seen: Seen) -> Options:
-        """The best is at 0. None stands for no node at all."""
-        if seen not in self._makers:
-            found: Options = {}
-            above: Options = self.makers(seen.parent) if seen.parent else {None: 0.0}
-            for maker, cost in above.items():
-                if maker and seen.parent and seen.position:
-                    options = self._child_options(maker.node, seen.parent)[seen.position[0]]
-                else:
-                    options = _relative(self._restart(seen))
-                for option, more in options.items():
-                    if cost + more < min(found.get(option, inf), BEAM):
-                        found[option] = cost + more
-            self._makers[seen] = dict(sorted(found.items(), key=lambda pair: pair[1])[:_MAX_STATES])
-        return self._makers[seen]
+    def makers(self, seen: Seen) -> dict[Maker | None, float]:
+        """Best first, each with how much worse than the best it is."""
+        for hop in seen.lineage():
+            if hop not in self._fits:
+                self._fits[hop] = self._fit(hop)
+        fits = self._fits[seen]
+        best = min(fits.values()).total
+        return {maker: fit.total - best for maker, fit in fits.items()}
+
+    def _fit(self, seen: Seen) -> Fits:
+        parent, found = seen.parent, Fits()
+        unexplained = self._without_maker(seen, LOOKAHEAD)
+        context = 0.0 if parent is None else inf
+        for maker, (total, own) in self._fits[parent].items() if parent else ():
+            assert parent and seen.position
+            if maker is None:
+                siblings = sum(self._without_maker(other, LOOKAHEAD) for other in parent.children)
+                context = min(context, total - own + self._likeness.unexplained(parent) + siblings - unexplained)
+                continue
+            above = total - own + self._cost(maker.node, parent, maker.inner)
+            for child, fit in self._child_fits(maker.node, parent)[seen.position[0]].items():
+                # A restart may also take the place of the child that the source has here.
+                context = min(context, above + fit.total - fit.own + (_UNEXPECTED if child else 0.0))
+                if child and above + fit.total < found.get(child, (inf,))[0]:
+                    found[child] = Fit(above + fit.total, fit.own)
+        best = min(found.values(), default=Fit(inf, inf))
+        if best.total - context > max(_RESTART_AT_TOP if _is_near_top(seen) else _RESTART, _WELL_EXPLAINED * unexplained):
+            for maker, (total, own) in self._restart(seen, min(best.total - context, unexplained) + BEAM).items():
+                if context + total < found.get(maker, (inf,))[0]:
+                    found[maker] = Fit(context + total, own)
+        found[None] = Fit(context + unexplained, unexplained)
+        ranked = sorted(found.items(), key=lambda pair: pair[1].total)[:_MAX_STATES]
+        return {maker: fit for maker, fit in ranked if fit.total <= ranked[0][1].total + BEAM}
+
+    def _restart(self, seen: Seen, limit: float) -> Fits:
+        """The makers that the element's parent need not lead to."""
+        tops = self._restarts.tops
+        nodes = dict.fromkeys(self._restarts.voted(seen))
+        if _is_near_top(seen):
+            nodes.update((node, None) for node in tops if node.tag in (None, seen.tag))
+        entries = []
+        for rank, node in enumerate(nodes):
+            entry = (_RESTART_AT_TOP if node in tops else _RESTART) + _STRAY * node.stray
+            entry += OFF_PAGE * (not node.on_page(self._url))
+            entries.append((entry + self._cost(node, seen), rank, entry, node))
+        found: Fits = {}
+        for cost, _, entry, node in sorted(entries):
+            if cost > limit:
+                break
+            total = cost + self._children_cost(node, seen, LOOKAHEAD, limit - cost)
+            if total <= limit:
+                found[Maker(node, False)] = Fit(total, total - entry)
+                limit = min(limit, total + BEAM)
+        return found
 
     def _cost(self, node: Node, seen: Seen, inner: bool = False) -> float:
         key = node, seen, inner
         cost = self._local.get(key)
         if cost is None:
-            if len(self._local) > MAX_WORK:
-                raise ScopekitError("too-large", "The snapshot is too large to align. Take one of a part of the page.")
             cost = self._local[key] = self._likeness.cost(node, seen, inner)
         return cost
 
-    def _children_cost(self, node: Node, seen: Seen, limit: float) -> float:
+    def _without_maker(self, seen: Seen, depth: int) -> float:
+        if (seen, depth) not in self._unexplained:
+            below = depth - (len(seen.children) > 1)
+            inside = sum(self._without_maker(child, below) for child in seen.children[:_WIDTH]) if depth else 0.0
+            self._unexplained[seen, depth] = self._likeness.unexplained(seen) + inside
+        return self._unexplained[seen, depth]
+
+    def _children_cost(self, node: Node, seen: Seen, depth: int, limit: float) -> float:
         """Infinite if it is over the limit."""
-        if not seen.all_children or (seen.tag == "svg" and node.gap and not node.children):
+        if not depth or not seen.all_children or (seen.tag == "svg" and node.gap and not node.children):
             return 0.0
-        cost, is_exact = self._below.get((node, seen), (0.0, False))
-        if not is_exact and cost <= limit:
-            cost = self._forward(node, seen, limit, None)
-            self._below[node, seen] = (cost, True) if cost < inf else (limit + 0.01, False)
-            return cost
-        return cost if is_exact else inf
-
-    def _forward(self, node: Node, seen: Seen, limit: float, lattice: list[list[Edge]] | None) -> float:
-        order = self._order(node)
+        key = node, seen, depth
+        cost, is_exact = self._inside.get(key, (0.0, False))
+        if is_exact or cost > limit:
+            return cost if is_exact else inf
+        order, below = self._order(node), depth - (len(seen.children) > 1)
         states = {START: 0.0}
-        for child in seen.children:
-            edges = self._edges(node, order, states, child, limit)
-            reached: dict[int, float] = {}
-            for before, after, _, cost in edges:
-                if states[before] + cost < reached.get(after, inf):
-                    reached[after] = states[before] + cost
-            best = min(reached.values(), default=inf)
-            if best > limit:
+        for child in seen.children[:_WIDTH]:
+            states = _advance(states, self._edges(node, order, states, child, below, limit), limit)
+            if not states:
+                self._inside[key] = limit + 0.01, False
                 return inf
-            states = {state: cost for state, cost in reached.items() if cost <= best + BEAM}
-            if lattice is not None:
-                lattice.append(edges)
-        return min(cost + order.steps(state)[1] for state, cost in states.items())
+        is_whole = len(seen.children) <= _WIDTH
+        cost = min(so_far + is_whole * order.steps(state)[1] for state, so_far in states.items())
+        self._inside[key] = cost, True
+        return cost
 
-    def _edges(self, parent: Node, order: Order, states: dict[int, float], child: Seen, limit: float) -> list[Edge]:
-        route, url = parent.context.route, self._url
+    def _edges(
+        self, parent: Node, order: Order, states: dict[int, float], child: Seen, depth: int, limit: float
+    ) -> list[Edge]:
+        route, tag = parent.context.route, child.tag
+        least = min(states.values())
+        surcharge = 0.0 if self._has_room(parent) else _UNEXPECTED
+        unexplained = self._without_maker(child, depth)
+        best = least + surcharge + unexplained
         steps = []
         for before, so_far in states.items():
-            for node, after, cost in order.steps(before)[0]:
-                if node.tag == child.tag or node.tag is None or node.gap:
-                    cost += self._cost(node, child)
-                    if node.context.route is not route and not node.on_page(url):
-                        cost += OFF_PAGE
-                    steps.append((so_far + cost, node.gap, len(steps), before, after, node, cost))
+            for node, after, step in order.steps(before)[0]:
+                if node.tag == tag or node.tag is None:
+                    if node.context.route is not route and not node.on_page(self._url):
+                        step += OFF_PAGE
+                    if so_far + step <= limit:
+                        own = self._cost(node, child)
+                        steps.append((so_far + step + own, node.gap, len(steps), before, after, node, step, own))
         steps.sort()
-        edges: list[Edge] = []
+        edges: list[Edge] = [(state, state, None, surcharge, unexplained) for state in states]
         first = steps[0][0] if steps else inf
-        best = inf
-        for total, _, _, before, after, node, cost in steps:
+        for total, _, _, before, after, node, step, own in steps:
             if total > min(first + BEAM, best + BEAM, limit):
                 break
-            below = self._children_cost(node, child, min(best + BEAM, limit) - total)
-            if below < inf:
-                best = min(best, total + below)
-                edges.append((before, after, Maker(node, False), cost + below))
-        least = min(states.values())
-        others: Options = {}
+            inside = self._children_cost(node, child, depth, min(best + BEAM, limit) - total)
+            if inside < inf:
+                best = min(best, total + inside)
+                edges.append((before, after, Maker(node, False), step, own + inside))
         if parent.gap:
-            cost = self._cost(parent, child, inner=True)
-            if least + cost <= first + _FALLBACK_BEAM or best - least > _RESTART + cost + BEAM:
-                total = cost + self._children_cost(parent, child, min(best + BEAM, limit) - least - cost)
-                others[Maker(parent, True)] = total
-                best = min(best, least + total)
-        surcharge = 0.0 if self._has_room(parent) else _UNEXPECTED
-        if min(best, limit) - least > surcharge + (_RESTART_AT_TOP if _depth(child) <= _MOUNT_DEPTH else _RESTART):
-            for maker, cost in self._restart(child).items():
-                others[maker] = min(others.get(maker, inf), cost + surcharge)
-        edges += ((state, state, maker, cost) for maker, cost in others.items() if cost < inf for state in states)
+            own = self._cost(parent, child, inner=True)
+            if least + own <= first + _FALLBACK_BEAM or best - least > _WELL_EXPLAINED * unexplained + BEAM:
+                own += self._children_cost(parent, child, depth, min(best + BEAM, limit) - least - own)
+                edges += ((state, state, Maker(parent, True), 0.0, own) for state in states if own < inf)
         return edges
 
     def _has_room(self, parent: Node) -> bool:
@@ -139,64 +182,44 @@ class Aligner:
         is_mount_point = parent.tag == "body" or (not parent.content and "id" in parent.props.fields)
         return is_mount_point or self._likeness.traits[parent].any_elements
 
-    def _restart(self, seen: Seen) -> Options:
-        """The cost of an element and all below it, for each maker that its parent need not lead to."""
-        if seen not in self._restarted:
-            tops = self._restarts.tops
-            nodes = dict.fromkeys(self._restarts.voted(seen))
-            if _depth(seen) <= _MOUNT_DEPTH:
-                nodes.update((node, None) for node in tops if node.tag in (None, seen.tag))
-            entries = []
-            for rank, node in enumerate(nodes):
-                cost = (_RESTART_AT_TOP if node in tops else _RESTART) + _STRAY * node.stray + self._cost(node, seen)
-                entries.append((cost + OFF_PAGE * (not node.on_page(self._url)), rank, node))
-            entries.sort()
-            found: Options = {}
-            best = inf
-            for cost, _, node in entries:
-                if cost > entries[0][0] + BEAM + _RESTART:
-                    break
-                found[Maker(node, False)] = total = cost + self._children_cost(node, seen, best + BEAM - cost)
-                best = min(best, total)
-            cost = self._likeness.unexplained(seen)
-            for child in seen.children:
-                cost += min(self._restart(child).values()) if cost <= best + BEAM else inf
-            found[None] = cost
-            self._restarted[seen] = {maker: cost for maker, cost in found.items() if cost <= best + BEAM}
-        return self._restarted[seen]
-
-    def _child_options(self, node: Node, seen: Seen) -> list[Options]:
-        """For each child, what each of its makers adds to the best explanation of all the children."""
+    def _child_fits(self, node: Node, seen: Seen) -> list[Fits]:
+        """For each child and each of its makers, the best explanation of all the children."""
         if (node, seen) not in self._marginals:
-            lattice: list[list[Edge]] = []
-            self._forward(node, seen, inf, lattice)
-            ahead = [{START: 0.0}]
-            for edges in lattice:
-                ahead.append({})
-                for before, after, _, cost in edges:
-                    ahead[-1][after] = min(ahead[-1].get(after, inf), ahead[-2][before] + cost)
-            behind = {state: self._order(node).steps(state)[1] for state in ahead.pop()}
-            found: list[Options] = []
-            for edges in reversed(lattice):
-                so_far, earlier = ahead.pop(), dict[int, float]()
-                found.append({})
-                for before, after, maker, cost in edges:
-                    cost += behind.get(after, inf)
-                    earlier[before] = min(earlier.get(before, inf), cost)
-                    found[-1][maker] = min(found[-1].get(maker, inf), so_far[before] + cost)
+            order = self._order(node)
+            lattice: list[tuple[dict[int, float], list[Edge]]] = []
+            states = {START: 0.0}
+            for child in seen.children:
+                lattice.append((states, self._edges(node, order, states, child, LOOKAHEAD, inf)))
+                states = _advance(*lattice[-1], inf)
+            behind = {state: order.steps(state)[1] for state in states}
+            found: list[Fits] = []
+            for ahead, edges in reversed(lattice):
+                earlier, fits = dict[int, float](), Fits()
+                for before, after, maker, step, own in edges:
+                    if after in behind:
+                        rest = step + own + behind[after]
+                        earlier[before] = min(earlier.get(before, inf), rest)
+                        fits[maker] = min(fits.get(maker, Fit(inf, inf)), Fit(ahead[before] + rest, own))
                 behind = earlier
-            self._marginals[node, seen] = [_relative(options) for options in reversed(found)]
+                found.append(fits)
+            self._marginals[node, seen] = found[::-1]
         return self._marginals[node, seen]
 
 
-def _relative(options: Options) -> Options:
-    best = min(options.values())
-    return {maker: cost - best for maker, cost in options.items() if cost < inf}
+def _advance(states: dict[int, float], edges: list[Edge], limit: float) -> dict[int, float]:
+    reached: dict[int, float] = {}
+    for before, after, _, step, own in edges:
+        cost = states[before] + step + own
+        if cost < reached.get(after, inf):
+            reached[after] = cost
+    limit = min(limit, min(reached.values()) + BEAM)
+    kept = [(cost, state) for state, cost in reached.items() if cost <= limit]
+    return {state: cost for cost, state in (sorted(kept)[:_MAX_STATES] if len(kept) > _MAX_STATES else kept)}
 
 
-def _depth(seen: Seen) -> int:
-    """How deep it is, counted no further than a mount point can be."""
-    depth = 0
-    while seen.parent and depth <= _MOUNT_DEPTH:
-        seen, depth = seen.parent, depth + 1
-    return depth
+def _is_near_top(seen: Seen) -> bool:
+    """Whether it can stand right in a mount point or a portal."""
+    above: Seen | None = seen
+    for _ in range(_MOUNT_DEPTH + 1):
+        above = above and above.parent
+    return above is None

@@ -35,7 +35,7 @@ class Wording:
         states = self._node(node, start)
         costs = [cost + self._rest(at, is_open or self._budget < 0) for (at, is_open), cost in states.items()]
         # An inner element holds all of a gap's content, or none.
-        return min(WORST, *costs, *([self._rest(0, True) + 0.3 * bool(self._text)] if inner else []))
+        return min([WORST, *costs, self._rest(0, True) + 0.3 * bool(self._text) if inner else WORST])
 
     def _rest(self, at: int, is_open: bool) -> float:
         left = len(self._text) - at

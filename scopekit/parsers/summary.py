@@ -145,6 +145,12 @@ class Element(NamedTuple):
     column: int
 
 
+class Invocation(NamedTuple):
+    """A call that is also a call site: `site.tag` is called at once, with `site.attributes` as its one argument."""
+
+    site: Element
+
+
 Expr: TypeAlias = (
     Unknown
     | Literal
@@ -163,6 +169,7 @@ Expr: TypeAlias = (
     | Function
     | Import
     | Element
+    | Invocation
 )
 UNKNOWN_EXPR = Unknown()
 NOTHING = Literal(None, 0, 0)
