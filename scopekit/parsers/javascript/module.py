@@ -74,7 +74,8 @@ class _Module:
 
     def _pairs(self, clause: Node) -> list[tuple[str, str]]:
         """Each `name as alias` in braces."""
-        names = (item.named_children for item in clause.named_children if item.type.endswith("specifier"))
+        items = (item for item in clause.named_children if item.type.endswith("specifier"))
+        names = ([item.child_by_field_name("name"), item.children[-1]] for item in items)  # `default` is a keyword.
         return [(str(self.lowering.key(parts[0])), str(self.lowering.key(parts[-1]))) for parts in names]
 
     def _import(self, node: Node) -> None:
