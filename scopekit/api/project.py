@@ -2,8 +2,9 @@
 
 from scopekit.api.designs import Designs
 from scopekit.api.edits import Edits
+from scopekit.api.queries import Queries
 from scopekit.api.writes import Writes
 
 
-class Project(Writes, Designs, Edits):
+class Project(Queries, Writes, Designs, Edits):
     """A web project on disk: ask who owns an element, change only that, and undo it. Safe to share among threads."""

@@ -7,9 +7,9 @@ import cssselect2
 import pytest
 
 from scopekit.errors import ScopekitError
-from scopekit.graph.styles.loading import subject_key
 from scopekit.graph.styles.matching import ANYTHING, MAYBE, NO, YES, Matcher, Subject, value_matches
 from scopekit.graph.styles.selectors import parse_selector
+from scopekit.graph.styles.shelf import subject_keys
 
 TAGS, CLASSES = ("p", "b", "i"), ("x", "y")
 
@@ -99,7 +99,7 @@ def test_a_definite_answer_is_the_true_one(blur):
             found, truth = matcher.match(selector, subject), bool(reference.test(wrapper))
             outcomes.add(found)
             assert found in (YES * truth, MAYBE), text
-            if truth and (key := subject_key(text)):
+            for key in filter(None, subject_keys(text)) if truth else ():
                 assert key in [subject.tag, *(f".{name}" for name in subject.element.get("class").split())], text
     assert outcomes == ({NO, MAYBE, YES} if blur else {NO, YES})
 

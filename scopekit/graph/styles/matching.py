@@ -74,6 +74,10 @@ class Subject:
     def has_class(self, test: ClassTest) -> int:
         return MAYBE
 
+    def may_gain(self, test: ClassTest, has_others: bool) -> bool:
+        """Whether code may add a class that it lacks. Asked only if the selector names it by a tag, id or class too."""
+        return False
+
     def has_attribute(self, test: AttributeTest) -> int:
         return MAYBE
 
@@ -258,11 +262,19 @@ def _simple(compound: Compound, subject: Subject) -> int:
     result = YES
     if compound.tag:
         result = MAYBE if HOLE in compound.tag else subject.is_tag(compound.tag)
-    for test in compound.classes:
-        result = result and min(result, subject.has_class(test))
     for attribute in chain(compound.attributes, (AttributeTest("id", "=", name) for name in compound.ids)):
         result = result and min(result, subject.has_attribute(attribute))
-    return result
+    if not result or not compound.classes:
+        return result
+    found = [subject.has_class(test) for test in compound.classes]
+    if all(found):
+        return min(result, *found)
+    has_others = any(found) or bool(compound.ids)
+    is_root = any(pseudo.name == "root" for pseudo in compound.pseudos)
+    if not (has_others or is_root or compound.tag == subject.tag):
+        return NO
+    missing = (test for test, has in zip(compound.classes, found, strict=True) if not has)
+    return MAYBE * all(subject.may_gain(test, has_others) for test in missing)
 
 
 def _is_disabled_fieldset(subject: Subject) -> int:

@@ -1,0 +1,317 @@
+"""Which stylesheets reach a page, and in what order.
+
+Invariant: a sheet is certainly loaded only along static imports from code that is on the page, and certainly absent
+only if it belongs to other pages altogether. Two sheets have a known order only if one entry point loads both eagerly.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from scopekit.graph.styles.matching import MAYBE, NO, YES
+from scopekit.graph.styles.shelf import Shelf
+from scopekit.parsers.css.parse import parse_sheet
+from scopekit.parsers.css.sheet import Load, Rule, Sheet, Statement
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.settings import table
+from scopekit.parsers.summary import Literal, Template
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+    from scopekit.parsers.summary import Diagnostic
+
+
+def is_module(path: str) -> bool:
+    return path.endswith(STYLE_SUFFIXES) and path.rpartition(".")[0].endswith(".module")
+
+
+class Bundle:
+    """A sheet with all that it imports, or the style blocks of one file: rules whose order is known."""
+
+    def __init__(
+        self, loading: Loading, path: str, rules: list[Rule], layers: Iterable[str], has_tailwind: bool
+    ) -> None:
+        self._loading = loading
+        self.path = path
+        self.module = path if is_module(path) else ""
+        self.rules = rules
+        self.layers = tuple(layers)
+        self.has_tailwind = has_tailwind
+
+    @cached_property
+    def _route(self) -> tuple[str, tuple[int, ...], bool]:
+        return self._loading.route_to(self.path)
+
+    @property
+    def place(self) -> tuple[bool, str, tuple[int, ...]]:
+        """Sorts bundles into their likeliest load order."""
+        entry, steps, is_eager = self._route
+        return not is_eager, entry, steps
+
+    def loads_in_step_with(self, other: Bundle) -> bool:
+        return self._route[2] and other._route[2] and self._route[0] == other._route[0]
+
+
+class Loading:
+    """Lasts for one generation of the index."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._index, self._resolver = graph.index, graph.resolver
+        self._bundles: dict[str, Bundle] = {}
+        self._homes: dict[str | None, list[str]] = {}
+        self._roots: dict[str | None, list[str]] = {}
+        self._loaded: dict[str, list[str]] = {}
+        self._above: dict[tuple[str, bool], set[str]] = {}
+        self._tailwind: set[str] = set()
+        self._shelves: dict[tuple[str, ...], Shelf] = {}
+        self.shelf = cache(self._shelf)
+        self.presence = cache(self._presence)
+        self.rules_in = cache(self._rules_in)
+        self._holders = cache(self._holders_in)
+        self.diagnostics: dict[str, list[Diagnostic]] = {}
+        """What went wrong in expanding a Sass sheet with its imports."""
+
+    def package_of(self, path: str) -> str | None:
+        return self._resolver.packages.scope(path.rpartition("/")[0]).package
+
+    def sheets_loaded_by(self, path: str) -> list[str]:
+        if path not in self._loaded:
+            summary = self._index.summary(path)
+            is_sheet = path.endswith(STYLE_SUFFIXES)
+            specifiers = [
+                specifier for specifier in summary.imports if is_sheet or "css" in specifier or "style" in specifier
+            ]
+            if is_sheet:
+                unseen = {load.specifier for sheet in summary.sheets for load in sheet.loads if not _inlines(load)}
+                specifiers = [specifier for specifier in specifiers if specifier not in unseen]
+            found = (sheet for specifier in specifiers for sheet in self._targets(path, specifier))
+            self._loaded[path] = [sheet for sheet in found if sheet and sheet.endswith(STYLE_SUFFIXES)]
+        return self._loaded[path]
+
+    def _targets(self, importer: str, specifier: str) -> list[str | None]:
+        """Dash loads a whole folder of sheets, which its parser writes as a glob."""
+        folder, is_glob, _ = specifier.partition("/**/")
+        if not is_glob:
+            return [self._resolver.resolve(importer, specifier)]
+        start = self._resolver.packages.join(importer.rpartition("/")[0], folder) + "/"
+        return [path for path in self._index.with_suffix(".css") if path.startswith(start)]
+
+    def roots_in(self, package: str | None) -> list[str]:
+        """A package's sheets, except those that are part of another."""
+        if not self._homes:
+            for path in self._index.with_suffix(*STYLE_SUFFIXES):
+                self._homes.setdefault(self.package_of(path), []).append(path)
+        if package not in self._roots:
+            sheets = self._homes.get(package, [])
+            inner = {loaded for path in sheets for loaded in self.sheets_loaded_by(path)}
+            roots = [path for path in sheets if path not in inner]
+            # Sheets that import one another in a ring have no root; the first of them stands for the ring.
+            reached = _closure(roots, self.sheets_loaded_by)
+            for path in sheets:
+                if path not in reached:
+                    roots.append(path)
+                    reached |= _closure([path], self.sheets_loaded_by)
+            self._roots[package] = roots
+        return self._roots[package]
+
+    def _shelf(self, files: frozenset[str]) -> Shelf:
+        """The rules that may reach a page that is written in these files."""
+        packages = self._resolver.packages
+        homes = {self.package_of(path) for path in files}
+        for home in [home for home in homes if home is not None]:
+            manifest = packages.manifest(home)
+            needed = {*table(manifest.get("dependencies")), *table(manifest.get("devDependencies"))}
+            homes.update(folder for name, folder in packages.local_packages(home).items() if name in needed)
+        paths = {path for home in homes for path in self.roots_in(home)}
+        paths.update(path for home in homes for path in self._documents.get(home, ()))
+        for path in files:
+            paths.update([path] if is_module(path) else self.sheets_loaded_by(path))
+            paths.update([path] if b"<style" in self._index.source(path) else ())
+        key = tuple(sorted(paths))
+        if key not in self._shelves:
+            self._shelves[key] = Shelf([self.bundle(path) for path in key])
+        return self._shelves[key]
+
+    @cached_property
+    def _documents(self) -> dict[str | None, list[str]]:
+        """The documents that have style blocks and run a script, which may mount anything."""
+        found: dict[str | None, list[str]] = {}
+        for path in self._index.with_suffix(*DOCUMENT_SUFFIXES):
+            source = self._index.source(path)
+            if b"<style" in source and b"<script" in source:
+                found.setdefault(self.package_of(path), []).append(path)
+        return found
+
+    def _sheets(self, path: str) -> Iterable[Sheet]:
+        summary = self._index.summary(path)
+        if not path.endswith(SCRIPT_SUFFIXES):
+            return summary.sheets
+        source = self._index.source(path)
+        blocks = [child for element in summary.elements if element.tag == "style" for child in element.children]
+        spans = ((block.start + 1, block.end - 1) for block in blocks if isinstance(block, Literal | Template))
+        return [parse_sheet(source, "css", start, end)[0] for start, end in spans if source[start - 1] in b"`'\""]
+
+    def _rules_in(self, path: str) -> list[Rule]:
+        # A Sass partial takes its variables and mixins from the sheet that imports it.
+        bundles = self.bundles_holding(path) if path.endswith(".scss") and not is_module(path) else [self.bundle(path)]
+        found = {(rule.start, rule.selectors): rule for bundle in bundles for rule in bundle.rules if rule.path == path}
+        return list(found.values())
+
+    def bundles_holding(self, path: str) -> list[Bundle]:
+        """The bundles that a file's rules end up in."""
+        holders = self._holders(self.package_of(path)).get(path) if path.endswith(STYLE_SUFFIXES) else None
+        return [self.bundle(root) for root in holders or [path]]
+
+    def _holders_in(self, package: str | None) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for root in self.roots_in(package):
+            for path in _closure([root], self.sheets_loaded_by):
+                found.setdefault(path, []).append(root)
+        return found
+
+    def users_of_module(self, path: str) -> list[str]:
+        """The scripts that can use a CSS module's classes, also by way of `composes`."""
+        found = _closure([path], lambda file: self._resolver.importers(file) if file.endswith(STYLE_SUFFIXES) else ())
+        return sorted(file for file in found if not file.endswith(STYLE_SUFFIXES))
+
+    def bundle(self, path: str) -> Bundle:
+        if path not in self._bundles:
+            layers: dict[str, None] = {}
+            done: set[str] = set()
+            rules = self._inlined(path, Load("import", "", (), "", 0), done, layers)
+            self._bundles[path] = Bundle(self, path, rules, layers, not self._tailwind.isdisjoint(done))
+        return self._bundles[path]
+
+    def _inlined(self, path: str, via: Load, done: set[str], layers: dict[str, None]) -> list[Rule]:
+        done.add(path)
+        prefix = f"{via.layer}." if via.layer else ""
+        rules: list[Rule] = []
+        for sheet in self._sheets(path):
+            own, named, loads = sheet.rules, sheet.layers, [(path, load) for load in sheet.loads]
+            if sheet.statements:
+                own, named, loads = self._expand_sass(path, sheet.statements)
+            if any(load.specifier.partition("/")[0] == "tailwindcss" for _, load in loads):
+                layers.update(dict.fromkeys(("theme", "base", "components", "utilities")))
+                self._tailwind.add(path)
+            # Under Tailwind 3, `@layer` only says where to put the rules: the browser sees no layer.
+            is_layered = not any(other.head.startswith("@tailwind") for other in sheet.others)
+            self._tailwind.update(() if is_layered else [path])
+            layers.update(dict.fromkeys(prefix + name for name in named if is_layered))
+            for importer, load in loads:
+                target = self._resolver.resolve(importer, load.specifier) if _inlines(load) else None
+                if target and target not in done and target.endswith(STYLE_SUFFIXES):
+                    inner = load._replace(
+                        conditions=via.conditions + load.conditions, layer=(prefix + load.layer).rstrip(".")
+                    )
+                    rules += self._inlined(target, inner, done, layers)
+            for rule in own:
+                layer = (prefix + rule.layer).rstrip(".") if is_layered else via.layer
+                rules.append(
+                    rule._replace(path=rule.path or path, conditions=via.conditions + rule.conditions, layer=layer)
+                )
+        return rules
+
+    def _expand_sass(
+        self, path: str, statements: tuple[Statement, ...]
+    ) -> tuple[tuple[Rule, ...], tuple[str, ...], list[tuple[str, Load]]]:
+        from scopekit.parsers.css.sass import SassFlattener
+
+        plain_loads = []
+
+        def open_sass(importer: str, load: Load) -> tuple[str, tuple[Statement, ...]] | None:
+            target = self._resolver.resolve(importer, load.specifier)
+            if target and target.endswith(".scss"):
+                return target, tuple(each for sheet in self._index.summary(target).sheets for each in sheet.statements)
+            plain_loads.append((importer, load))
+            return None
+
+        flattener = SassFlattener(open_sass)
+        sheet = flattener.sheet(statements, Statement("", 0, 0, 1, 1), path)
+        self.diagnostics[path] = [each._replace(line=1) for each in flattener.diagnostics if each.code == "too-large"]
+        return sheet.rules, sheet.layers, plain_loads
+
+    def _presence(self, path: str, files: frozenset[str], outermost: str) -> int:
+        """Whether a sheet is on a page that is written in `files`, of which `outermost` holds the top element."""
+        if path in files or any(path in self.sheets_loaded_by(file) for file in files):
+            return YES
+        eager = self._importers_above(path, eager=True)
+        if eager & files:
+            return YES
+        page = self._importers_above(outermost, eager=False)
+        if eager & page:
+            return YES
+        loaders = self._importers_above(path, eager=False)
+        tops = [file for file in loaders if not self._resolver.importers(file)]
+        if loaders & page or not tops or not any(map(self._is_entry, page)):
+            return MAYBE
+        return NO if all(map(self._is_entry, tops)) else MAYBE
+
+    def route_to(self, path: str) -> tuple[str, tuple[int, ...], bool]:
+        """The entry point that loads a sheet, the position of each import on the way, and whether all are static."""
+        for eager in (True, False):
+            above = self._importers_above(path, eager)
+            tops = sorted(file for file in above if not self._resolver.importers(file))
+            entries = [file for file in tops if self._is_entry(file)] or tops
+            if entries:
+                steps = self._first_visit(entries[0], path, above)
+                # Which of a document's links and style blocks comes first is not recorded.
+                return entries[0], steps, eager and path.endswith(STYLE_SUFFIXES)
+        return path, (), False
+
+    def _first_visit(self, entry: str, goal: str, within: set[str]) -> tuple[int, ...]:
+        pending: list[tuple[str, tuple[int, ...]]] = [(entry, ())]
+        visited = set()
+        while pending:
+            file, steps = pending.pop()
+            if file == goal:
+                return steps
+            if file not in visited:
+                visited.add(file)
+                imports = self._index.summary(file).imports
+                for at in reversed(range(len(imports))):
+                    target = self._resolver.resolve(file, imports[at])
+                    if target and target in within and not self._is_lazy(file, imports[at]):
+                        pending.append((target, (*steps, at)))
+        return ()
+
+    def _importers_above(self, path: str, eager: bool) -> set[str]:
+        def importers(file: str) -> list[str]:
+            return [each for each in self._resolver.importers(file) if not eager or self._loads_eagerly(each, file)]
+
+        if (path, eager) not in self._above:
+            self._above[path, eager] = _closure([path], importers)
+        return self._above[path, eager]
+
+    def _loads_eagerly(self, importer: str, path: str) -> bool:
+        return any(
+            self._resolver.resolve(importer, specifier) == path and not self._is_lazy(importer, specifier)
+            for specifier in self._index.summary(importer).imports
+        )
+
+    def _is_lazy(self, importer: str, specifier: str) -> bool:
+        if specifier.endswith(("?inline", "?raw")):
+            return True
+        source = self._index.source(importer)
+        if not importer.endswith(SCRIPT_SUFFIXES) or b"import(" not in source:
+            return False
+        return specifier.encode() in re.findall(rb"""import\(\s*(?:/\*.*?\*/\s*)?["'`]([^"'`]*)""", source)
+
+    def _is_entry(self, path: str) -> bool:
+        return bool(self._index.summary(path).mounts)
+
+
+def _inlines(load: Load) -> bool:
+    return load.keyword not in ("composes", "reference")
+
+
+def _closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+    reached = set(starts)
+    pending = list(reached)
+    while pending:
+        fresh = set(neighbours(pending.pop())) - reached
+        reached |= fresh
+        pending += fresh
+    return reached

@@ -1,0 +1,205 @@
+"""Put what was found into the queries' JSON.
+
+Invariant: a call site is given only if every instance in question goes through it, and a key that has nothing to say
+is left out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
+from scopekit.graph.styles.catalog import styles_of
+from scopekit.graph.styles.own import shown
+from scopekit.graph.values import Const, Joined, Markup, Obj
+from scopekit.locate import reports
+from scopekit.parsers.positions import position_at
+
+if TYPE_CHECKING:
+    from scopekit.graph.nodes import Node
+    from scopekit.graph.project import Graph
+    from scopekit.locate.search import Located, Match
+    from scopekit.parsers.css.sheet import Declaration, Rule
+
+MAX_DIAGNOSTICS = 3  # Of one file.
+
+
+def answer(graph: Graph, located: Located) -> reports.Answer:
+    candidates = [_of_match(graph, match) for match in located.matches]
+    applied: list[Applied] = []
+    if located.matches:
+        first = located.matches[0]
+        # A snapshot settles the rules. Other evidence may leave instances whose surroundings differ.
+        is_settled = located.seen and located.seen.all_attributes
+        applied = shared_rules(graph, first.instances[:1] if is_settled else first.instances, located)
+    notes = [reports.DiagnosticReport(code=code, message=message) for code, message in located.notes]
+    return {
+        "status": located.status,
+        "candidates": candidates,
+        **styling(applied),
+        "diagnostics": notes + diagnostics(graph, [each["file"] for each in candidates[:1]] + files_of(applied)),
+    }
+
+
+def shared_rules(graph: Graph, nodes: Sequence[Node], located: Located | None = None) -> list[Applied]:
+    """The rules of any of some nodes. One that does not hold for all of them is in doubt."""
+    catalog, seen = styles_of(graph), located.seen if located else None
+    found: dict[object, list[Applied]] = {}
+    for node in nodes:
+        own = {rule_key(each): each for each in catalog.rules_for(node, seen)}
+        for key, each in own.items():
+            found.setdefault(key, []).append(each)
+    merged = []
+    for each in found.values():
+        weakest = max(each, key=lambda one: (bool(one.doubt), len(one.conditions)))
+        is_partial = len(each) < len(nodes) and not weakest.doubt
+        merged.append(weakest._replace(doubt="it holds for only some instances") if is_partial else weakest)
+    return merged
+
+
+def rule_key(applied: Applied) -> object:
+    rule = applied.rule
+    return rule.path, rule.start, rule.selectors, rule.conditions, applied.pseudo_element
+
+
+def _of_match(graph: Graph, match: Match) -> reports.Candidate:
+    found = describe(graph, match.site, match.instances, match.call_sites)
+    found["why"] = match.why
+    return found
+
+
+def candidate(graph: Graph, node: Node) -> reports.Candidate:
+    return describe(graph, node.site, [node], node.call_sites)
+
+
+def describe(
+    graph: Graph, site: Markup, nodes: Sequence[Node], call_sites: Sequence[Markup], count_uses: bool = True
+) -> reports.Candidate:
+    """A site that makes `nodes`, itself or as their call site."""
+    found: reports.Candidate = {
+        **call_site(site),
+        "component": site.component,
+        "call_sites": [call_site(each) for each in call_sites],
+        "why": [],
+    }
+    node = nodes[0]
+    if node.library and site.element is node.site.element:
+        found["library"] = node.library
+    further = _next_sites(nodes, site, len(call_sites))
+    if len(further) > 1:
+        found["used_at"] = [call_site(each) for each in further]
+    everywhere = graph.instances(*node.site.place) if count_uses else nodes
+    if (uses := len(_next_sites(everywhere, site, 0))) > 1:
+        found["uses"] = uses
+    if any(each.repeated for each in nodes):
+        found["repeated"] = True
+        row = node.row
+        if row and row.position is not None and all(each.row and each.row.position == row.position for each in nodes):
+            found["row"] = row.position
+            if isinstance(row.item, Const | Joined | Obj) and row.item.path:
+                line, column = position_at(graph.index.source(row.item.path), row.item.start)
+                found["entry"] = {"file": row.item.path, "line": line, "column": column}
+    return found
+
+
+def _next_sites(nodes: Iterable[Node], site: Markup, skipped: int) -> list[Markup]:
+    """The distinct call sites that come after `site` and `skipped` more."""
+    found: dict[tuple[str, int], Markup] = {}
+    for node in nodes:
+        current: Markup | None = node.site
+        while current and current.place != site.place:
+            current = current.frame.site
+        for _ in range(skipped + 1):
+            current = current and current.frame.site
+        if current:
+            found[current.place] = current
+    return [found[place] for place in sorted(found)]
+
+
+def call_site(site: Markup) -> reports.CallSite:
+    element = site.element
+    return {"file": site.path, "line": element.line, "column": element.column, "tag": element.label}
+
+
+def styling(applied: list[Applied], with_winners: bool = True) -> reports.Styling:
+    """Strongest rules first, and those that may not hold last."""
+    ordered = sorted(
+        applied[::-1], key=lambda it: (it.certain, not it.doubt, it.layer_rank, it.specificity), reverse=True
+    )
+    return {
+        "rules": [_rule(each) for each in ordered if each.kind == "sheet"],
+        "styles": [_rule(each) for each in ordered if each.kind != "sheet"],
+        "winners": [_winner(each) for each in winners(applied)] if with_winners else [],
+    }
+
+
+def rule_report(rule: Rule, selector: str, certain: bool, conditions: Sequence[str]) -> reports.RuleReport:
+    found: reports.RuleReport = {
+        "file": rule.path,
+        "line": rule.line,
+        "column": rule.column,
+        "selector": shown(selector),
+        "certain": certain,
+    }
+    if conditions:
+        found["conditions"] = [shown(condition) for condition in conditions]
+    if rule.layer:
+        found["layer"] = rule.layer
+    return found
+
+
+def _rule(applied: Applied) -> reports.RuleReport:
+    found = rule_report(applied.rule, applied.selector, applied.certain, applied.conditions)
+    if applied.kind != "sheet":
+        found["kind"] = applied.kind
+    if applied.doubt:
+        found["doubt"] = applied.doubt
+    return found
+
+
+def declaration_report(
+    rule: Rule, declaration: Declaration, selector: str, conditions: Sequence[str]
+) -> reports.DeclarationReport:
+    found: reports.DeclarationReport = {
+        "property": shown(declaration.name),
+        "value": declaration.value,
+        "file": declaration.path or rule.path,
+        "line": declaration.line,
+        "selector": shown(selector),
+    }
+    if declaration.important:
+        found["important"] = True
+    if conditions:
+        found["conditions"] = [shown(condition) for condition in conditions]
+    return found
+
+
+def _entrant(entrant: Entrant | Winner) -> reports.DeclarationReport:
+    applied = entrant.applied
+    return declaration_report(applied.rule, entrant.declaration, applied.selector, applied.conditions)
+
+
+def _winner(winner: Winner) -> reports.WinnerReport:
+    found: reports.WinnerReport = {**_entrant(winner), "certain": winner.certain}
+    if winner.doubt:
+        found["doubt"] = winner.doubt
+    if beaten := [each for each in winner.beats if not each.applied.doubt]:
+        found["beats"] = [_entrant(each) for each in beaten]
+    if winner.yields_to:
+        found["yields_to"] = [_entrant(each) for each in winner.yields_to]
+    return found
+
+
+def files_of(applied: Iterable[Applied]) -> list[str]:
+    return [each.rule.path for each in applied]
+
+
+def diagnostics(graph: Graph, paths: Iterable[str]) -> list[reports.DiagnosticReport]:
+    """What could not be read of the files behind an answer."""
+    expanding = styles_of(graph).loading.diagnostics
+    return [
+        {"file": path, "line": found.line, "code": found.code, "message": found.message}
+        for path in dict.fromkeys(paths)
+        for found in (*graph.index.summary(path).diagnostics[:MAX_DIAGNOSTICS], *expanding.get(path, ()))
+    ]

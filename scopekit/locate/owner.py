@@ -1,0 +1,100 @@
+"""Answer for every element that a selector can match.
+
+Invariant: an element is listed once, however many instances of it match, and is certain if one of them surely does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from scopekit.graph.styles.catalog import Reached, styles_of
+from scopekit.graph.styles.selectors import parse_selector
+from scopekit.locate import reports
+from scopekit.locate.answer import describe, diagnostics, rule_key, rule_report, shared_rules, styling
+from scopekit.locate.search import _shared_call_sites
+from scopekit.locate.selector import select
+
+if TYPE_CHECKING:
+    from scopekit.graph.nodes import Node
+    from scopekit.graph.project import Graph
+
+MAX_COUNTED = 3  # In a large project, all uses are counted for this many elements; for more, those that match.
+
+
+def owner(graph: Graph, selector: str, url: str | None = None) -> reports.Ownership:
+    groups = by_site(select(graph, selector, url))
+    elements = candidates(graph, groups, f"matches {selector}")
+    applied = {}
+    for group in groups:
+        for each in shared_rules(graph, distinct(node for node, _ in group)):
+            if rule_key(each) not in applied or each.certain:
+                applied[rule_key(each)] = each
+    found = styling(list(applied.values()), with_winners=len(groups) == 1)
+    listed = {(rule["file"], rule["line"], rule["column"]) for rule in found["rules"]}
+    naming = [
+        rule
+        for rule in rules_naming(graph, selector)
+        if not groups and (rule["file"], rule["line"], rule["column"]) not in listed
+    ]
+    found["rules"] += naming
+    # A reset styles everything, so it says nothing about who owns this.
+    sheets = [each.rule.path for each in applied.values() if any(each.specificity[:2]) or each.selector == selector]
+    files = (
+        [each["file"] for each in elements] + class_files(groups, selector) + sheets + [rule["file"] for rule in naming]
+    )
+    files = list(dict.fromkeys(files))
+    return {
+        "files": files,
+        "elements": elements,
+        **found,
+        "diagnostics": diagnostics(graph, files + spellers(graph, selector)),
+    }
+
+
+def by_site(reached: Iterable[Reached]) -> list[list[Reached]]:
+    """The certain ones first, then in the order of the source."""
+    groups: dict[tuple[str, int], list[Reached]] = {}
+    for each in reached:
+        groups.setdefault(each.node.site.place, []).append(each)
+    return sorted(
+        groups.values(), key=lambda group: (not any(each.certain for each in group), group[0].node.site.place)
+    )
+
+
+def distinct(nodes: Iterable[Node]) -> list[Node]:
+    """Without those that differ only by their row in a list, and have the same classes."""
+    found = {(node.identity, tuple(use.name for use in node.classes.uses)): node for node in nodes}
+    return list(found.values())
+
+
+def candidates(graph: Graph, groups: list[list[Reached]], why: str) -> list[reports.Candidate]:
+    count_uses = len(groups) <= MAX_COUNTED or not graph.is_large
+    found = []
+    for group in groups:
+        nodes = [node for node, _ in group]
+        element = describe(graph, nodes[0].site, nodes, _shared_call_sites(nodes), count_uses)
+        element["certain"] = any(certain for _, certain in group)
+        element["why"] = [why if element["certain"] else f"{why}, depending on state or on values that are not known"]
+        found.append(element)
+    return found
+
+
+def _class_names(selector: str) -> list[str]:
+    return [test.name for each in parse_selector(selector) for test in each.compounds[-1].classes]
+
+
+def class_files(groups: list[list[Reached]], selector: str) -> list[str]:
+    """Where the selector's classes are written, which may be at a call site or in a table of variants."""
+    names = _class_names(selector)
+    uses = (use for group in groups for node, _ in group for use in node.classes.uses)
+    return sorted({use.origin.path for use in uses if use.origin and use.name in names})
+
+
+def spellers(graph: Graph, selector: str) -> list[str]:
+    """The files that spell its classes. If one cannot be read, the answer may lack an element."""
+    return sorted({path for name in _class_names(selector) for path in styles_of(graph).names.writers(name)})
+
+
+def rules_naming(graph: Graph, selector: str) -> list[reports.RuleReport]:
+    return [rule_report(rule, text, False, rule.conditions) for rule, text in styles_of(graph).rules_naming(selector)]
