@@ -52,7 +52,7 @@ def anchor(
     name = name or old or next(filter(is_free, (f"{stem}-{n}" if n > 1 else stem for n in count(1))))
     if not is_free(name):
         raise Refused("anchor-taken", f"Another element of {slot} has the anchor {name}. Choose another name.")
-    changes, (outcome,) = plan(graph, [Wish(located, attributes={ANCHOR: name})], writable(store))
+    changes, (outcome,) = plan(sources.graph, [Wish(located, attributes={ANCHOR: name})], writable(store))
     if outcome.declined:
         raise Refused(*outcome.declined)
 

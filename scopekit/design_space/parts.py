@@ -57,7 +57,7 @@ def split(sources: Sources, overrides: Json, refs: Sequence[str] | None, reach: 
     canvas = {"styles": overrides.get("canvas")}
     parts = []
     if has_effect(canvas) and chosen("canvas"):
-        parts += _entry_parts(sources, Part("canvas", "canvas", True), canvas, "instance", [])
+        parts += _entry_parts(sources, Part("canvas", "canvas", True), canvas, "all", [])
     shared = [
         part
         for key, entry in (overrides.get("components") or {}).items()
@@ -91,8 +91,9 @@ def _entry_parts(sources: Sources, whole: Part, entry: Json, reach: Reach, share
         return [whole]
 
     located = targets[0][0]
-    node = located.matches[0].node
-    place = Place(node.site.path, node.site.element.line)
+    match = located.matches[0]
+    node = match.node
+    place = Place(match.site.path, match.site.element.line)
     parts = [
         Part(whole.section, whole.key, whole.chosen, group, located=located, place=place) for group in groups(found)
     ]

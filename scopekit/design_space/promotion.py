@@ -89,7 +89,7 @@ def _plan(
         answers, torn = iter(outcomes), False
         for part in wanted:
             own = [next(answers) for _ in part.wishes]
-            part.declined = next((outcome.declined for outcome in own if outcome.declined), None)
+            part.declined = next((_cause(files, part, each.declined) for each in own if each.declined), None)
             part.place = next((place for outcome in own for place in outcome.places), part.place)
             part.notes = [*part.remarks, *dict.fromkeys(note for outcome in own for note in outcome.notes)]
             torn |= bool(part.declined) and not all(outcome.declined for outcome in own)
@@ -101,6 +101,15 @@ def _plan(
                 "overridden", f"{part.subject} is hidden by the override on {stays.key}, which stays."
             )
     return [part for part in parts if part.chosen or (part.hidden_by and not part.declined)], changes
+
+
+def _cause(files: DesignFiles, part: Part, declined: Declined) -> Declined:
+    """A wider reach is no way out for an element that the host writes."""
+    site = part.wishes[0].located.matches[0].site
+    if files.hosted and not site.path.startswith(files.prefix) and declined.code in ("list-row", "shared-component"):
+        where = f"{site.path}:{site.element.line}"
+        return Declined("read-only", f"The host draws this element, at {where}, and the design cannot pass it this.")
+    return declined
 
 
 def _remainder(overrides: Json, done: list[Part]) -> Json:

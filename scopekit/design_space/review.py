@@ -41,6 +41,7 @@ class Review:
         self.store = store
         self.name = store.name
         self._feed = EventFeed(store)
+        self._is_asking = False
 
     def feedback(self, page: int = 1) -> Json:
         store = self.store
@@ -158,14 +159,17 @@ class Review:
         return self._reply(since=since, timedOut=page is None, **(page or nothing))
 
     def ask(self, payload: Any) -> Json:
-        return self._reply(opened=True, questions=self.store.ask(payload))
+        questions = self.store.ask(payload)
+        self._is_asking = True
+        return self._reply(opened=True, questions=questions)
 
     async def wait_for_answers(self, timeout: float = 600, progress: Progress | None = None) -> Json:
         """The questions, once answered or dismissed. An outcome from before is never passed off as a new one."""
         folder = self.store.create_folder()
         found = await asyncio.to_thread(self.store.questions) or {}
         # A person may answer before the wait begins. That answer is new until a wait has returned it.
-        old = None if "askedAt" in found and "collectedAt" not in found else found
+        is_new = (self._is_asking or "askedAt" in found) and "collectedAt" not in found
+        old = None if is_new else found
 
         def look() -> Json | None:
             document = self.store.questions()
@@ -176,6 +180,7 @@ class Review:
             message = f"Timed out after {timeout:g}s waiting for {self.store.prefix}questions.json"
             raise Refused("timeout", f"{message} (status: answered|dismissed)")
         await asyncio.to_thread(self.store.collect_outcome, outcome)
+        self._is_asking = False
         return outcome
 
     def _export_later(self) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod.wishes import Reach
 from scopekit.design_space import layout, markdown
+from scopekit.design_space.design_graph import design_graph
 from scopekit.design_space.files import DesignFiles
 from scopekit.design_space.models import Json, contexts_of
 from scopekit.errors import Refused, ScopekitError
@@ -26,12 +27,13 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 SHOWN_CANDIDATES = 5
+KEPT_ANSWERS = 512  # Each reply resolves the same comments again.
 
 
 class Sources:
     def __init__(self, graph: Graph, design: str) -> None:
-        self.graph = graph
         self._files = DesignFiles(graph.root, design)
+        self.graph = design_graph(graph, self._files.prefix) if self._files.hosted else graph
 
     def blocks(self, comment: Json) -> str:
         """One `<mentioned-element>` block for each of a comment's elements."""
@@ -105,16 +107,18 @@ class Sources:
         return targets
 
     def canvas(self) -> Located:
+        """The canvas, named by the design's own call of it."""
         nodes = [node for node in self._nodes if any(use.name == "design-canvas" for use in node.classes.uses)]
         if len({node.identity for node in nodes}) != 1:
             raise Refused("not-found", f"{self._files.name} does not have exactly one <DesignCanvas>.")
-        return _exactly(nodes[:1], nodes[0].call_sites)
+        node = nodes[0]
+        sites = (site for site in node.call_sites if site.path.startswith(self._files.prefix))
+        return Located("exact", [Match(node, [], [], [node], next(sites, node.site))])
 
     @cached_property
     def _nodes(self) -> list[Node]:
         prefix = self._files.prefix if self._files.hosted else ""
-        forest = self.graph.forest_around([path for path in self.graph.index.markup_files() if path.startswith(prefix)])
-        return [node for node in forest.nodes if any(path.startswith(prefix) for path, _ in node.identity)]
+        return [node for node in self.graph.forest().nodes if any(path.startswith(prefix) for path, _ in node.identity)]
 
     @cached_property
     def _snapshot_text(self) -> str:
@@ -135,10 +139,16 @@ class Sources:
 
     def _locate(self, evidence: Json) -> Located:
         """One unreadable comment or override must not keep the others from being answered."""
-        try:
-            return locate(self.graph, evidence)
-        except ScopekitError as error:
-            return Located("none", [], None, (Note("not-found", error.message),))
+        answers: dict[object, Located] = self.graph.cache.setdefault(Sources, {})
+        key = tuple((name, value if isinstance(value, str) else repr(value)) for name, value in evidence.items())
+        if key not in answers:
+            if len(answers) >= KEPT_ANSWERS:
+                del answers[next(iter(answers))]
+            try:
+                answers[key] = locate(self.graph, evidence)
+            except ScopekitError as error:
+                answers[key] = Located("none", [], None, (Note("not-found", error.message),))
+        return answers[key]
 
 
 def require_exact(ref: str, located: Located) -> Located:
