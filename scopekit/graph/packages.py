@@ -52,7 +52,7 @@ class Packages:
         self._members: dict[str, dict[str, str]] = {}
 
     def join(self, folder: str, path: str) -> str:
-        joined = posixpath.normpath(child(folder, path)).lstrip("/")
+        joined = posixpath.normpath(child(folder, path.replace("\\", "/"))).lstrip("/")
         if joined.startswith(".."):  # It may lead back in.
             joined = os.path.relpath(os.path.join(self._index.root, joined), self._index.root).replace(os.sep, "/")
         return "" if joined == "." else joined

@@ -1,16 +1,14 @@
 """Assemble the MCP server from each area's tools, over one warm project."""
 
-from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 
 from scopekit.api.project import Project
+from scopekit.mcp import design_space, edits, live, queries, writes
 from scopekit.mcp.tools import tool
 
-AREAS = ("queries", "writes", "edits", "design_space", "live")
 INSTRUCTIONS = """\
 scopekit finds the source of an element on a web page, and holds changes to that element.
 When the user points at, picks or mentions an element: `locate` it (or `owner`, for a CSS selector) rather than search.
@@ -23,9 +21,8 @@ def build_server(project: Project) -> MCPServer[Any]:
     server: MCPServer[Any] = MCPServer(
         "scopekit", instructions=INSTRUCTIONS, version=version("scopekit"), log_level="WARNING"
     )
-    for area in AREAS:
-        if find_spec(f"scopekit.mcp.{area}"):
-            import_module(f"scopekit.mcp.{area}").register(server, project)
+    for area in (queries, writes, edits, design_space, live):
+        area.register(server, project)
 
     @tool(server, read_only=True)
     def index() -> dict[str, Any]:

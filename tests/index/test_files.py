@@ -83,7 +83,11 @@ def test_links_neither_loop_nor_double_a_file(tmp_path):
 
 
 def test_python_files_count_only_if_they_build_a_page(tmp_path):
-    files = {"server/db.py": "import os  # card", "parts/cards.py": "from dash import html  # card", "app.py": "print('dash')"}
+    files = {
+        "server/db.py": "import os  # card",
+        "parts/cards.py": "from dash import html  # card",
+        "app.py": "print('dash')",
+    }
     assert found(write_project(tmp_path, files)) == ["parts/cards.py"]
     write_project(tmp_path, {"app.py": "import os, dash"})
     assert found(tmp_path) == ["app.py", "parts/cards.py"]

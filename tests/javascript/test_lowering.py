@@ -134,6 +134,14 @@ def test_imports_and_exports():
     assert summary.reexports == ("./f",)
 
 
+@pytest.mark.parametrize("suffix", [".js", ".ts"])
+def test_default_as_a_name_in_braces(suffix):
+    source = "import { default as A } from 'a'; export { default as B, default, c as 'd e' } from 'b';"
+    summary = lowered(source, suffix)
+    assert shown(summary.bindings) == {"A": "default@a"}
+    assert shown(summary.exports) == {"B": "default@b", "default": "default@b", "d e": "c@b"}
+
+
 def test_common_js_and_json():
     assert shown(lowered("module.exports = { a: require('./a') }", ".cjs").exports) == {"default": "{a: *@./a}"}
     assert shown(lowered('{"home": {"title": "Hi"}}', ".json").exports) == {"default": "{home: {title: 'Hi'}}"}

@@ -151,7 +151,7 @@ def test_nesting_past_the_limit_is_reported_and_hides_nothing_else(opening, clos
 
     within, past = nested(MAX_NESTING // 4), nested(5000)
     assert (labels(within)[-2:], problems(within)) == (["hr", "footer"], [])
-    assert (labels(past)[-1], problems(past)) == ("footer", [("nesting-limit", 1)])
+    assert (labels(past)[-1], problems(past)) == ("footer", [("too-deep", 1)])
 
 
 def test_long_runs_are_not_nesting():

@@ -77,7 +77,7 @@ class Lowering:
             return True
         if self.too_deep is None and self.has_markup(node):
             message = f"Code nested more than {MAX_NESTING} deep is not read. Split it into components."
-            self.too_deep = Diagnostic("nesting-limit", message, node.start_point.row + 1)
+            self.too_deep = Diagnostic("too-deep", message, node.start_point.row + 1)
         return False
 
     def lower(self, node: Node | None, name: str = "") -> Expr:
