@@ -16,6 +16,8 @@ class Shape(NamedTuple):
     classes: str = ""
     """Always on its outermost element."""
     optional: bool = False
+    wraps: bool = False
+    """It adds an element of its own even when it puts its props on its child."""
 
 
 def _names(text: str) -> frozenset[str]:
@@ -55,10 +57,39 @@ _RADIX_TAGS = {
 _RADIX_ALWAYS_SHOWN = _names("Action Cancel Close Description Group Title Trigger Value")
 _MUI = ("@mui/material", "@mui/lab", "@mui/system", "@material-ui/core")
 _MUI_ROOT_NAMES = {"Grid2": "", "Select": "InputBase", "SwipeableDrawer": "Drawer", "Tooltip": "", "Unstable_Grid2": ""}
+_DASH = {
+    "dash.dash_table DataTable": Shape("gap", "div", "dash-table-container"),
+    "dash.dcc Graph": Shape("gap", "div", "dash-graph"),
+    "dash.dcc Link": Shape("single", "a"),
+    "dash.dcc Markdown": Shape("gap", "div"),
+}
+# Dash's Bootstrap components that are one element, whose class is the name in kebab case.
+_BOOTSTRAP_TAGS = {
+    **dict.fromkeys(
+        _names("CardBody CardFooter CardGroup CardHeader InputGroup ModalBody ModalFooter NavItem Row"), "div"
+    ),
+    **dict.fromkeys(_names("Badge ListGroup ListGroupItem Nav NavbarBrand"), None),
+    **dict.fromkeys(_names("CardLink NavLink"), "a"),
+    "FormText": "small",
+    "InputGroupText": "span",
+}
+_BOOTSTRAP = {
+    **{name: Shape("single", tag, re.sub(r"\B(?=[A-Z])", "-", name).lower()) for name, tag in _BOOTSTRAP_TAGS.items()},
+    **dict.fromkeys(_names("Col Collapse Container Stack"), Shape("single", "div")),
+    "Alert": Shape("gap", "div", "alert"),
+    "Button": Shape("single", None, "btn"),
+    "ButtonGroup": Shape("single", "div", "btn-group"),
+    "Card": Shape("gap", "div", "card"),
+    "Form": Shape("single", "form"),
+    "Input": Shape("single", "input"),
+    "Label": Shape("single", "label"),
+}
 
 
 @lru_cache(maxsize=4096)
 def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
+    if package.startswith("dash") and package != "dash_iconify":
+        return _BOOTSTRAP.get(name, GAP) if "bootstrap" in package else _DASH.get(f"{package} {name}", GAP)
     if package in _NEXT:
         return _NEXT[package]
     if package in REACT_PACKAGES or name.endswith("Provider"):
@@ -90,6 +121,8 @@ def _radix(primitive: str, name: str) -> Shape:
         return THROUGH
     if part in _RADIX_TAGS:
         return Shape("single", _RADIX_TAGS[part], "", part not in _RADIX_ALWAYS_SHOWN)
+    if part in ("Content", "SubContent"):
+        return Shape("gap", "div", wraps=primitive not in ("accordion", "alertdialog", "collapsible", "dialog", "tabs"))
     return Shape("single", "label") if primitive == "label" else GAP
 
 
