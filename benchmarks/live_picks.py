@@ -18,6 +18,12 @@ from tests.support.browser import VIEWPORT, copy_app, launch_chromium, observe, 
 from tests.support.overlay import Overlay
 
 EXAMPLES = ["bakery", "console", "trails", "library=/,/join.html"]
+# The copy's first load bundles its dependencies, and may reload.
+IS_AT_REST = """() => {
+    const [before, now] = [window.elementCount, document.body.querySelectorAll("*").length];
+    window.elementCount = now;
+    return now === before && document.body.innerText.length > 50 && window.__gddLive;
+}"""
 ASK = """async ([selectors, hints]) => {
     const { ownerOf, settings } = await import("/__scopekit/runtime/evidence.js");
     for (const element of document.querySelectorAll("[data-origin]")) element.removeAttribute("data-origin");
@@ -33,9 +39,7 @@ ASK = """async ([selectors, hints]) => {
 
 
 def score_page(page, most, tallies, times, misses):
-    # The copy's first load bundles its dependencies, and may reload.
-    page.wait_for_load_state("networkidle")
-    page.wait_for_timeout(1500)
+    page.wait_for_function(IS_AT_REST, polling=1500)
     visible = [element for element in observe(page).elements if element["visible"]]
     elements = visible[:: max(1, -(-len(visible) // most))]
     for hints, tally in tallies.items():
@@ -70,7 +74,8 @@ def main():
                         score_page(page, arguments.most, tallies, times, misses)
             for hints, tally in tallies.items():
                 right, exact = (tally[key] / tally["all"] for key in ("right", "exact"))
-                row = f"{tally['all']:10}{right:12.1%}{exact:8.1%}{tally['wrong']:17}{statistics.median(times[hints]):11.1f}"
+                taken = statistics.median(times[hints])
+                row = f"{tally['all']:10}{right:12.1%}{exact:8.1%}{tally['wrong']:17}{taken:11.1f}"
                 print(f"{root.name:18}{'on' if hints else 'off':>5}{row}", flush=True)
             for miss, count in misses.most_common(arguments.misses):
                 print(f"    {count:3} {miss}")

@@ -28,9 +28,8 @@ WATCH = """(selector) => {
         for (const root of roots) observer.observe(root, { subtree: true, childList: true, attributes: true });
     });
 }"""
-NOTE_INPUT = (
-    """for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (lastInput = e.timeStamp), true)"""
-)
+NOTE_INPUT = """for (const type of ["keydown", "pointerup"])
+    addEventListener(type, (event) => (window.lastInput = event.timeStamp), true)"""
 REST_SECONDS = 0.3  # Vite's watcher ignores a second change that follows the first too closely.
 
 

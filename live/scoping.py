@@ -1,7 +1,7 @@
 """Make a pick the guard's active scope, and give the earlier one back afterwards.
 
-Invariant: what was there before is on disk before it is replaced, so even a crash gives it back. A target that the agent
-names never displaces a scope of the user's, and a scope that the user sets meanwhile is left alone.
+Invariant: what was there before is on disk before it is replaced, so even a crash gives it back. A target that the
+agent names never displaces a scope of the user's, and a scope that the user sets meanwhile is left alone.
 """
 
 import json

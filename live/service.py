@@ -21,6 +21,7 @@ from live.hub import Hub
 from live.loop import Loop
 from live.models import DEFAULT_VARIANTS, Status
 from live.proxy import Proxy
+from live.review import handlers as review
 from live.server import LOOPBACK_NAMES, Surface
 from live.sessions import Session, list_sessions
 from live.stage import take_back_trials
@@ -76,6 +77,7 @@ class Service:
             stack.push_async_callback(hub.run, self._close_session)
             serve_page(hub, self._loop)
             serve_agent(hub, self._loop)
+            review.install(hub)
             hub.commands |= {name: command(getattr(self, f"_{name}")) for name in ("status", "runtime", "stop_now")}
 
             runner = web.AppRunner(

@@ -2,6 +2,7 @@
 
 import { gddLive } from "./gdd.js";
 import { installPickTool } from "./pick-tool.js";
+import { install as installReview } from "./review/index.js";
 import { mount } from "./shell.js";
 import { connect } from "./transport.js";
 import { followUpdates } from "./updates.js";
@@ -21,6 +22,7 @@ export async function start(token) {
   if (window.__gddLive?.__installed) return window.__gddLive;
   window.__gddLive = gddLive;
   installPickTool();
+  installReview();
   await Promise.all([followUpdates(), loaded()]);
   await mount();
   connect(token);

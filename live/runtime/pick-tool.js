@@ -2,7 +2,7 @@
 
 import { anchorFor } from "./anchor.js";
 import { contrasts } from "./contrast.js";
-import { evidenceFor } from "./evidence.js";
+import { evidenceFor, ownerOf } from "./evidence.js";
 import { outline } from "./outline.js";
 import { createPanel } from "./panel.js";
 import { ownerLabel, startPicking } from "./picker.js";
@@ -171,5 +171,9 @@ export function installPickTool() {
   };
   on("live.listening", listen);
   on("live.state", (state) => listen(state.listening));
-  on("connected", () => call("live.view").then((state) => listen(state.listening), showError));
+  on("connected", async () => {
+    await call("live.view").then((state) => listen(state.listening), showError);
+    // The first question builds the graph, so one is asked before the user has one.
+    ownerOf(document.body.firstElementChild ?? document.body).catch(() => {});
+  });
 }

@@ -23,7 +23,8 @@ def manifest(script="", *packages):
         ({"package.json": manifest("vite --port 4100")}, "vite", "http://localhost:4100/"),
         (
             {
-                "vite.config.ts": "export default { base: '/shop/', preview: { port: 1 }, server: { hmr: { port: 2 },\n// port: 3\nport: 4200 } }"
+                "vite.config.ts": "export default { base: '/shop/', preview: { port: 1 },"
+                " server: { hmr: { port: 2 },\n// port: 3\nport: 4200 } }"
             },
             "vite",
             "http://localhost:4200/shop/",

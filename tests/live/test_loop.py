@@ -193,7 +193,8 @@ def test_discard_keeps_an_outside_edit_and_removes_the_variants_own_file(bakery,
     root, live, overlay = bakery
     original = read_project(root)
     patch = (
-        f'--- a/{HERO}\n+++ b/{HERO}\n@@ -1,2 +1,3 @@\n import {{ Button }} from "./Button";\n+import "./hero.css";\n \n'
+        f"--- a/{HERO}\n+++ b/{HERO}\n@@ -1,2 +1,3 @@\n"
+        f' import {{ Button }} from "./Button";\n+import "./hero.css";\n \n'
         "--- /dev/null\n+++ b/src/components/hero.css\n@@ -0,0 +1 @@\n+.hero-wide { letter-spacing: 4px; }\n"
     )
     live.submit([{"jsx": TITLE.replace("hero-title", "hero-title hero-wide"), "patch": patch}])
@@ -241,7 +242,7 @@ def test_a_wider_change_waits_for_the_user_in_the_page(bakery, page):
     original = read_project(root)
     sheet = "src/styles/base.css"
     patch = (
-        f"--- a/{sheet}\n+++ b/{sheet}\n@@ -3,3 +3,3 @@\n-  --ink: #2d2118;\n+  --ink: #000080;\n   --muted: #6b5b4d;\n"
+        f"--- a/{sheet}\n+++ b/{sheet}\n@@ -3,2 +3,2 @@\n-  --ink: #2d2118;\n+  --ink: #000080;\n   --muted: #6b5b4d;\n"
     )
     stray = "--- a/src/App.jsx\n+++ b/src/App.jsx\n@@ -41 +41 @@\n-" + original["src/App.jsx"].decode().split("\n")[40]
     round_ = live.submit([{"patch": patch}, {"patch": f"{stray}\n+        Gone\n"}])
