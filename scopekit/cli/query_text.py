@@ -122,11 +122,11 @@ class Page:
             for at, site in enumerate(element["call_sites"]):
                 self._field("" if at else "through", _place(site), f"  <{site['tag']}>")
             for at, site in enumerate(self._first(element.get("used_at", []))):
-                self._field("" if at else "used at", _place(site), f"  <{site['tag']}>")
+                self._field("" if at else "then" if element["call_sites"] else "used at", _place(site), f"  <{site['tag']}>")
             if element.get("uses", 0) > 1:
                 self._field("shared", f"used in {element['uses']} places; an edit here changes them all")
             if "row" in element:
-                entry = [", from ", _place(element["entry"])] if "entry" in element else []
+                entry: list[Span | str] = [", from ", _place(element["entry"])] if "entry" in element else []
                 self._field("repeated", f"item {element['row'] + 1} of a list", *entry, "; an edit here changes each")
             elif element.get("repeated"):
                 self._field("repeated", "once for each item of a list; an edit here changes each")

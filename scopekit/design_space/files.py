@@ -22,7 +22,7 @@ from scopekit.transaction.change import path_inside
 from scopekit.transaction.files import locked, private_folder, write_atomically
 
 LOCK = "designs"
-SETTLE_SECONDS = 0.3  # The host rewrites files in place, so one this young may only be half written.
+SETTLE_SECONDS = 1.0  # The host rewrites files in place, so one that does not parse may only be half written.
 
 
 def read_document(root: str, path: str, model: type[BaseModel]) -> tuple[bytes | None, Any]:
@@ -33,7 +33,7 @@ def read_document(root: str, path: str, model: type[BaseModel]) -> tuple[bytes |
         try:
             document = layout.parse_json(content, path)
         except ScopekitError:
-            if time.monotonic() > deadline or time.time() - os.path.getmtime(absolute) > SETTLE_SECONDS:
+            if time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
             continue

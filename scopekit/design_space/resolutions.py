@@ -21,12 +21,15 @@ class Resolutions(Document):
     comments: dict[str, Json]
 
 
-def restore(files: DesignFiles, comments: list[Json]) -> None:
-    remembered = _read(files)
+def restore(files: DesignFiles, comments: list[Json]) -> bool:
+    """Resolve again what the tab has reopened. Returns whether there was any."""
+    remembered, found = _read(files), False
     for comment in comments:
         record = remembered.get(comment["id"])
         if record and is_open(comment) and all(comment.get(key) == record.get(key) for key in HUMAN_KEYS):
             comment.update({key: record[key] for key in RESOLVED_KEYS if key in record})
+            found = True
+    return found
 
 
 def remember(files: DesignFiles, comments: list[Json]) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import json
 import os
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -32,6 +33,7 @@ OVERRIDE_PAGE_CHARACTERS = 3_000
 TEXT_PAGE_CHARACTERS = 30_000
 RECENT_EVENT_BYTES = 16_000
 MENTIONS_PER_WAKE = 10
+HOST_EXPORT_SECONDS = 0.5  # The host saves answers first, and its own agent-feedback.md a moment later.
 COMMENT_EVENTS = ("comment.added", "comment.sent", "comment.updated")
 BROWSER_ONLY = ("evidence", "fingerprint")
 
@@ -181,12 +183,15 @@ class Review:
             raise Refused("timeout", f"{message} (status: answered|dismissed)")
         await asyncio.to_thread(self.store.collect_outcome, outcome)
         self._is_asking = False
+        if outcome["status"] == "answered":
+            self._export_later(HOST_EXPORT_SECONDS)
         return outcome
 
-    def _export_later(self) -> None:
+    def _export_later(self, delay: float = 0) -> None:
         """The host has just rewritten the Markdown files with no sources. The reply does not wait for their return."""
 
         def export() -> None:
+            time.sleep(delay)
             with suppress(ScopekitError, OSError):  # The next read of the comments reports it.
                 self.store.export()
 

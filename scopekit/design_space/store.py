@@ -141,7 +141,10 @@ class DesignStore(DesignFiles):
         from scopekit.design_space.sources import Sources
 
         with self.fresh() as graph, self.locked():
-            comments, sources = self.comments(), Sources(graph, self.name)
+            document = self.read("comments.json", models.Comments) or {}
+            comments, sources = document.get("comments", []), Sources(graph, self.name)
+            if resolutions.restore(self, comments):
+                self.write("comments.json", document)
             try:
                 questions = self.questions()
             except ScopekitError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from scopekit.graph import lists, styling
 from scopekit.graph.evaluate import call
@@ -29,6 +30,7 @@ from scopekit.graph.values import (
     is_opaque,
     one_of,
     options,
+    text_of,
     truth,
     verdict,
 )
@@ -47,6 +49,8 @@ def external(package: str, names: tuple[str, ...], given: tuple[Value, ...] = ()
             return _REACT[path]
         if package in _LAZY_LOADERS and path == "default":
             return _REACT["lazy"]
+        if package.startswith("lodash") and "mapValues" in (path, package.rpartition("/")[2]):
+            return Native(_map_values)
         if known := styling.known(package, path):
             return known
     return External(package, names, given)
@@ -87,6 +91,26 @@ def _listing(pick: Callable[[Value, Field], Value]) -> Function:
         return Items(items if is_whole else [*items, Many(pick(UNKNOWN, Field(UNKNOWN)))])
 
     return _each(listed)
+
+
+def _from_entries(arguments: list[Value], _: Frame) -> Value:
+    pairs = as_list(argument(arguments, 0))
+    found: dict[str, list[Value]] = {}
+    for position, item in enumerate(pairs.items):
+        for pair in options(bare(item)):
+            key = text_of(lists.item_at(as_list(pair), 0))
+            values = found.setdefault(f"{COMPUTED}{position}" if key is None else key, [])
+            values.append(lists.item_at(as_list(pair), 1))
+    is_open = not pairs.exact or any(key.startswith(COMPUTED) for key in found)
+    return Obj({key: Field(one_of(values)) for key, values in found.items()}, is_open)
+
+
+def _map_values(arguments: list[Value], frame: Frame) -> Value:
+    record, convert = as_record(argument(arguments, 0)), argument(arguments, 1)
+    if not record.fields:
+        return UNKNOWN
+    fields = record.fields.items()
+    return Obj({key: Field(partial(call, convert, [old.value, Const(key)], frame)) for key, old in fields}, record.open)
 
 
 def _of_length(length: Value) -> Items:
@@ -179,6 +203,7 @@ GLOBALS: dict[str, Value] = {
     "Object": _natives(
         assign=_assign,
         freeze=_first,
+        fromEntries=_from_entries,
         keys=_listing(lambda key, _: key),
         values=_listing(lambda _, field: field.value),
         entries=_listing(lambda key, field: Items([key, field.value])),

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from scopekit.graph.modules import Module
 
 MAX_CALL_DEPTH = 24
+MAX_CASES = 32
 MAX_RECURSION = 2  # Turns of a function that calls itself.
 MAX_RECURSION_OVER_DATA = 6  # The same, while it walks a constant.
 
@@ -111,6 +112,14 @@ def enter(closure: Closure, arguments: list[Value] | None, frame: Frame) -> Valu
         return UNKNOWN
     linker.called.add(id(function))
     scope = closure.scope.inside(function, arguments, Frame(frame.site, frame.row, (*calls, function)))
+    for name in closure.scope.module.searches_in(function):
+        # The child that a component picks, such as the open tab, is one child wherever it is used.
+        found = options(scope.look_up(name))
+        if 1 < sum(type(option) is Markup for option in found) <= MAX_CASES:
+            cases = [closure.scope.inside(function, arguments, scope.frame) for _ in found]
+            for case, option in zip(cases, found, strict=True):
+                case.values[name] = option
+            return one_of(evaluate(function.body.result, case) for case in cases)
     return evaluate(function.body.result, scope)
 
 
@@ -149,7 +158,10 @@ def _operation(expression: written.Operation, scope: Scope) -> Value:
 def _choice(expression: written.Choice, scope: Scope) -> Value:
     holds = truth(evaluate(expression.test, scope))
     if holds is None:
-        return one_of((evaluate(expression.then, scope), evaluate(expression.otherwise, scope)))
+        # The likelier outcome comes last: most flags are off.
+        is_negated = type(expression.test) is written.Operation and expression.test.operator == "!"
+        outcomes = evaluate(expression.then, scope), evaluate(expression.otherwise, scope)
+        return one_of(outcomes[::-1] if is_negated else outcomes)
     return evaluate(expression.then if holds else expression.otherwise, scope)
 
 

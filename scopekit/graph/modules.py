@@ -14,6 +14,7 @@ from scopekit.graph.evaluate import Scope, evaluate
 from scopekit.graph.index import module_name
 from scopekit.graph.values import UNKNOWN, Closure, External, ModuleClass, Namespace, Value
 from scopekit.parsers.dialects import PARSED_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.summary import Call, Choice, Expr, Function, Member, Operation
 
 if TYPE_CHECKING:
     from scopekit.graph.imports import Resolver
@@ -48,12 +49,19 @@ class Module:
         self.name = module_name(path)
         self.summary = linker.index.summary(path)
         self.scope = Scope(self, self.summary.bindings)
+        self._searches: dict[int, list[str]] = {}
         self._exports: dict[str, Value | None] = {}
 
     @cached_property
     def writers(self) -> set[int]:
         """The identities of the functions that hold an element."""
         return set(map(id, self.summary.functions))
+
+    def searches_in(self, function: Function) -> list[str]:
+        """The names that a function binds to the result of a `find`."""
+        if id(function) not in self._searches:
+            self._searches[id(function)] = [name for name, value in function.body.bindings.items() if _finds(value)]
+        return self._searches[id(function)]
 
     def imported(self, specifier: str, name: str) -> Value:
         path = self.linker.resolver.resolve(self.path, specifier)
@@ -95,6 +103,14 @@ class Module:
                 return found
         packages = [specifier for specifier, path in paths.items() if not path and not specifier.startswith(".")]
         return external(packages[0], (name,)) if packages else None
+
+
+def _finds(expression: Expr) -> bool:
+    if type(expression) is Choice:
+        return _finds(expression.then) or _finds(expression.otherwise)
+    if type(expression) is Operation:
+        return _finds(expression.left) or _finds(expression.right)
+    return type(expression) is Call and type(expression.callee) is Member and expression.callee.key == "find"
 
 
 def _sheet_member(path: str, name: str) -> Value:

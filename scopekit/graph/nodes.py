@@ -57,6 +57,8 @@ class Context(NamedTuple):
     many: bool = False
     stray: bool = False
     depth: int = 0
+    unlikely: int = 0
+    """How many of the choices on the way here went the less usual way. It only breaks ties."""
 
 
 class Node:

@@ -66,8 +66,10 @@ class Renderer:
         if type(value) is Items:
             return [part for item in value.items for part in self.render(item, context)]
         if type(value) is OneOf:
-            inner = context._replace(optional=True)
-            return _either([self.render(option, inner) for option in value.options])
+            *others, usual = value.options
+            inner = context._replace(optional=True, unlikely=context.unlikely + 1)
+            branches = [self.render(option, inner) for option in others]
+            return _either([*branches, self.render(usual, context._replace(optional=True))])
         if type(value) is Many:
             inner = context._replace(optional=True, many=True, row=context.row or _ANY_ROW)
             return [Loop(body)] if (body := self.render(value.item, inner)) else []
@@ -135,8 +137,8 @@ class Renderer:
 
     def _inside(self, node: Node) -> Context:
         self.linker.fuel = FUEL
-        _, _, within, route, outlet, row, _, _, stray, depth = node.context
-        return Context(node, node, within, route, outlet, row, node.gap, False, stray, depth + 1)
+        _, _, within, route, outlet, row, _, _, stray, depth, unlikely = node.context
+        return Context(node, node, within, route, outlet, row, node.gap, False, stray, depth + 1, unlikely)
 
     def _styled(self, site: Markup, kind: Styled, props: Obj, context: Context) -> list[Part]:
         given, props = props, Obj({})
@@ -172,6 +174,11 @@ class Renderer:
         as_child = libraries.is_slot(kind.package, kind.names) or (
             "asChild" in props.fields and truth(props.get("asChild"))
         )
+        if as_child and shape.wraps:
+            wrapper = self._gap(site, Obj({}), context)
+            wrapper.tag, wrapper.library, wrapper.name = shape.tag, kind.package, name
+            wrapper.fill(lambda: self._onto_child(props.without("asChild"), self._inside(wrapper)))
+            return [wrapper]
         if as_child is not False:
             merged = self._onto_child(
                 props.without("asChild"), context if as_child else context._replace(optional=True)

@@ -6,6 +6,7 @@ and the source makes several, that source is shared, even if it cannot be told w
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -28,6 +29,7 @@ from scopekit.guard.values import Place, place_of, shown_by, written_within
 from scopekit.guard.verdict import MAX_AFFECTED, Reason, reason
 from scopekit.locate.search import Located, locate
 from scopekit.locate.selector import select
+from scopekit.locate.spots import elements_at, project_path
 from scopekit.transaction.change import as_text
 
 if TYPE_CHECKING:
@@ -48,13 +50,30 @@ def scope_of(graph: Graph, located: Located, evidence: Mapping[str, Any] | None 
 
 
 def _joined(graph: Graph, targets: list[tuple[Located, Mapping[str, Any]]]) -> Scope:
-    if unresolved := next((_unresolved(located) for located, _ in targets if located.status != "exact"), None):
-        return Scope("an element that was not found", unresolved=unresolved)
-    picks = tuple(dict.fromkeys(pick for located, evidence in targets for pick in _picks(graph, located, evidence)))
-    sites = [located.matches[0].site for located, _ in targets]
-    name = ", ".join(dict.fromkeys(f"<{site.element.label}> at {site.path}:{site.element.line}" for site in sites))
+    picks: list[Pick] = []
+    for located, evidence in targets:
+        found = _picks(graph, located, evidence) if located.status == "exact" else _wrapper(graph, evidence)
+        if not found:
+            return Scope("an element that was not found", unresolved=_unresolved(located))
+        picks += found
+    names = (
+        f"<{element.label}> at {path}:{element.line}"
+        for path, start, _ in dict.fromkeys(pick.sites[0] for pick in picks)
+        for element in graph.index.summary(path).elements
+        if element.start == start
+    )
     design = design_around(graph.root, (path for pick in picks for path, _, _ in pick.sites))
-    return derived(graph, Scope(name, picks=picks, design=design), picks, [])
+    return derived(graph, Scope(", ".join(names), design=design), tuple(dict.fromkeys(picks)), [])
+
+
+def _wrapper(graph: Graph, evidence: Mapping[str, Any]) -> list[Pick]:
+    """An element that makes no DOM of its own, such as a provider, can still be named by its place."""
+    parts = re.fullmatch(r"(.+?):(\d+)(?::(\d+))?", evidence.get("at", "").strip())
+    if parts is None:
+        return []
+    path = project_path(graph, parts[1])
+    found = elements_at(graph, path, int(parts[2]), int(parts[3]) if parts[3] else None)
+    return [Pick(((path, element.start, element.end),)) for element in found if len(found) == 1]
 
 
 def _unresolved(located: Located) -> Reason:
@@ -74,6 +93,8 @@ def _picks(graph: Graph, located: Located, evidence: Mapping[str, Any]) -> list[
     shows_one = any(key in evidence for key in ONE_ELEMENT)
     if "at" in evidence:
         return [Pick(proven)]
+    if graph.forest_around([match.site.path]).truncated:  # There may be instances that have no node.
+        return [Pick(proven, is_whole=False)]
     each = {Pick(tuple(map(_place, (n.site, *n.site.callers()))), rows_of(n), None not in rows_of(n)) for n in nodes}
     if len(each) == 1 and (only := next(iter(each))).is_whole:
         return [only]

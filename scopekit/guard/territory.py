@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.values import Markup
 
+UNFOLLOWED = "perhaps others: the page is too large to follow in full"
+
 
 def followed(graph: Graph, scope: Scope, path: str, spans: list[Span]) -> list[Span | None]:
     """Spans of the scope's sources, as they are in the graph. None for one that is gone."""
@@ -124,4 +126,6 @@ class Territory:
             shared = targets.get(node.site.place, ())
             return next((site for site in (node.site, *node.site.callers()) if site.place not in shared), node.site)
 
-        return sorted({label(distinguishing(node)) for node in nodes if not self.holds(node)})
+        found = sorted({label(distinguishing(node)) for node in nodes if not self.holds(node)})
+        paths = {pick.sites[0][0] for pick in self.picks}
+        return found + [UNFOLLOWED] * any(self.graph.forest_around([path]).truncated for path in paths)

@@ -21,6 +21,7 @@ _WIDTH = 8  # Children compared on each of those levels.
 _RESTART, _RESTART_AT_TOP, _STRAY = 6.0, 2.0, 1.0
 _UNEXPECTED = 3.0  # For a child where the source has no room for one.
 _WELL_EXPLAINED = 0.3  # The share of an element's features that may stay unexplained before other leads are tried.
+_UNLIKELY = 0.02
 _FALLBACK_BEAM = 2.0
 _MOUNT_DEPTH = 3
 _MAX_STATES = 24
@@ -80,7 +81,7 @@ class Aligner:
                 if child and above + fit.total < found.get(child, (inf,))[0]:
                     found[child] = Fit(above + fit.total, fit.own)
         best = min(found.values(), default=Fit(inf, inf))
-        if best.total - context > max(_RESTART_AT_TOP if _is_near_top(seen) else _RESTART, _WELL_EXPLAINED * unexplained):
+        if best.total - context > max(_RESTART_AT_TOP + 2 * (not _is_near_top(seen)), _WELL_EXPLAINED * unexplained):
             for maker, (total, own) in self._restart(seen, min(best.total - context, unexplained) + BEAM).items():
                 if context + total < found.get(maker, (inf,))[0]:
                     found[maker] = Fit(context + total, own)
@@ -148,7 +149,7 @@ class Aligner:
     ) -> list[Edge]:
         route, tag = parent.context.route, child.tag
         least = min(states.values())
-        surcharge = 0.0 if self._has_room(parent) else _UNEXPECTED
+        surcharge = self._surcharge(parent)
         unexplained = self._without_maker(child, depth)
         best = least + surcharge + unexplained
         steps = []
@@ -157,6 +158,10 @@ class Aligner:
                 if node.tag == tag or node.tag is None:
                     if node.context.route is not route and not node.on_page(self._url):
                         step += OFF_PAGE
+                    step += _UNLIKELY * (node.context.unlikely - parent.context.unlikely)
+                    if node in order.beside and not parent.gap and child.parent:
+                        shown = self._likeness.sighting(child.parent).texts
+                        step += 1.5 * any(text not in shown for text in order.beside[node])
                     if so_far + step <= limit:
                         own = self._cost(node, child)
                         steps.append((so_far + step + own, node.gap, len(steps), before, after, node, step, own))
@@ -177,10 +182,12 @@ class Aligner:
                 edges += ((state, state, Maker(parent, True), 0.0, own) for state in states if own < inf)
         return edges
 
-    def _has_room(self, parent: Node) -> bool:
-        """Whether something that was not followed may put elements in it."""
-        is_mount_point = parent.tag == "body" or (not parent.content and "id" in parent.props.fields)
-        return is_mount_point or self._likeness.traits[parent].any_elements
+    def _surcharge(self, parent: Node) -> float:
+        """For a child that the source does not have, by how likely other code is to put one there."""
+        traits = self._likeness.traits[parent]
+        if parent.tag == "body" or traits.any_elements:
+            return 0.0
+        return 0.3 if traits.may_be_filled else 1.0 if parent.gap else _UNEXPECTED
 
     def _child_fits(self, node: Node, seen: Seen) -> list[Fits]:
         """For each child and each of its makers, the best explanation of all the children."""

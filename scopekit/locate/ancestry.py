@@ -16,7 +16,7 @@ from scopekit.locate.seen import Seen
 from scopekit.locate.traits import may_be_transparent
 
 _BREAK = 6.0  # For a parent that the source does not lead to.
-_STRAY = 0.7
+_STRAY, _UNLIKELY = 0.7, 0.05
 Clue = Callable[[Maker], float]
 
 
@@ -58,7 +58,7 @@ class Ancestry:
     def _first_cost(self, maker: Maker) -> float:
         node = maker.node
         cost = self._cost(node, self._target, maker.inner)
-        return cost + _STRAY * node.stray + OFF_PAGE * (not node.on_page(self._url))
+        return cost + _UNLIKELY * node.context.unlikely + _STRAY * node.stray + OFF_PAGE * (not node.on_page(self._url))
 
     def _cost(self, node: Node, seen: Seen, inner: bool) -> float:
         key = node, seen, inner

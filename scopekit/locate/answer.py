@@ -7,7 +7,7 @@ is left out.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
 from scopekit.graph.styles.catalog import styles_of
@@ -51,9 +51,9 @@ def shared_rules(graph: Graph, nodes: Sequence[Node], located: Located | None = 
         for key, each in own.items():
             found.setdefault(key, []).append(each)
     merged = []
-    for each in found.values():
-        weakest = max(each, key=lambda one: (bool(one.doubt), len(one.conditions)))
-        is_partial = len(each) < len(nodes) and not weakest.doubt
+    for group in found.values():
+        weakest = max(group, key=lambda one: (bool(one.doubt), len(one.conditions)))
+        is_partial = len(group) < len(nodes) and not weakest.doubt
         merged.append(weakest._replace(doubt="it holds for only some instances") if is_partial else weakest)
     return merged
 
@@ -78,7 +78,10 @@ def describe(
 ) -> reports.Candidate:
     """A site that makes `nodes`, itself or as their call site."""
     found: reports.Candidate = {
-        **call_site(site),
+        "file": site.path,
+        "line": site.element.line,
+        "column": site.element.column,
+        "tag": site.element.label,
         "component": site.component,
         "call_sites": [call_site(each) for each in call_sites],
         "why": [],
@@ -124,9 +127,10 @@ def call_site(site: Markup) -> reports.CallSite:
 
 def styling(applied: list[Applied], with_winners: bool = True) -> reports.Styling:
     """Strongest rules first, and those that may not hold last."""
-    ordered = sorted(
-        applied[::-1], key=lambda it: (it.certain, not it.doubt, it.layer_rank, it.specificity), reverse=True
-    )
+    ranked = sorted(applied, key=lambda it: (it.certain, not it.doubt, it.layer_rank, it.specificity))
+    # Each branch of a Sass `@if` is a rule of its own; one line says enough of a rule that may not even match.
+    ordered = list({(it.rule.path, it.rule.line, it.rule.column) if it.doubt else id(it): it for it in ranked}.values())
+    ordered.reverse()
     return {
         "rules": [_rule(each) for each in ordered if each.kind == "sheet"],
         "styles": [_rule(each) for each in ordered if each.kind != "sheet"],
@@ -181,7 +185,7 @@ def _entrant(entrant: Entrant | Winner) -> reports.DeclarationReport:
 
 
 def _winner(winner: Winner) -> reports.WinnerReport:
-    found: reports.WinnerReport = {**_entrant(winner), "certain": winner.certain}
+    found = cast(reports.WinnerReport, {**_entrant(winner), "certain": winner.certain})
     if winner.doubt:
         found["doubt"] = winner.doubt
     if beaten := [each for each in winner.beats if not each.applied.doubt]:

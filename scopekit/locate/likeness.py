@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from math import inf, log
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import module_hash, readings
+from scopekit.graph.classes import ClassUse, module_hash, readings
 from scopekit.graph.values import spelled_as
 from scopekit.locate.seen import CUT, Seen
 from scopekit.locate.traits import PRESENT, Traits, attribute_key, name_key, squash
@@ -165,7 +165,7 @@ class Likeness:
                 found.append(use)
             elif node.styled and not weight and _GENERATED.fullmatch(name):
                 pass
-            elif traits.more_classes:
+            elif traits.more_classes or (readings(name) and any(self._composes(use.module) for use in traits.fuzzy)):
                 doubt += weight
             else:
                 extra += 3.0
@@ -177,7 +177,7 @@ class Likeness:
             order = node.classes.uses
             last = max(map(order.index, found)) if found and seen.leading_classes else 0
             expected = [use for use in order[:last] if use.certain]
-        missing = sum(0.7 if use.merged else 1.0 if use.module else 3.0 for use in expected if use not in found)
+        missing = sum(self._absence(use) for use in expected if use not in found)
         if node.root_class and seen.all_classes and node.root_class not in seen.classes:
             return cost + 8.0
         if seen.all_classes or (seen.classes and seen.leading_classes):
@@ -185,6 +185,14 @@ class Likeness:
             cost += 2.5 * (layers != sighting.layers if seen.all_classes else bool(layers) != bool(sighting.layers))
             cost += 3.0 * bool(node.styled and not seen.classes and not node.gap)
         return cost + min(2.0 if node.gap and not node.root_class else 10.0, missing)
+
+    def _absence(self, use: ClassUse) -> float:
+        if use.module:  # A name that its sheet lacks is `undefined`.
+            return 3.0 if f".{use.name}".encode() in self._index.source(use.module) else 0.3
+        return 0.7 if use.merged else 3.0
+
+    def _composes(self, module: str) -> bool:
+        return bool(module) and b"composes" in self._index.source(module)
 
     def _module_doubt(self, module: str, name: str) -> float:
         """Vite's names end in a hash of the module's text, which tells same-named classes apart."""
@@ -223,7 +231,7 @@ def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool)
         texts = traits.attributes.get(key)
         if texts is None:
             if is_open:
-                doubt += weight * (0.6 if "data" in key or key == "id" else 0.3)
+                doubt += weight * (1.0 if len(value) > 30 else 0.6 if "data" in key or key == "id" else 0.3)
             else:
                 cost += 1.5
         elif (
@@ -249,7 +257,7 @@ def _text_cost(traits: Traits, sighting: Sighting) -> float:
             if any(spelled_as(pattern, text) for pattern in traits.text_patterns):
                 cost += 0.2 * weight
             else:
-                cost += 0.2 + 0.7 * weight if traits.any_text else 3.5
+                cost += 0.2 + 0.7 * weight if traits.any_text else 1.5 if traits.may_be_filled else 3.5
     if not traits.node.gap:
         cost += 2.5 * sum(text not in sighting.texts for text in traits.required_texts)
     return min(5.0, cost)

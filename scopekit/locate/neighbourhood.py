@@ -6,6 +6,7 @@ Invariant: a node's key is its kind and place, so the same thing is the same nod
 from __future__ import annotations
 
 import re
+import textwrap
 from typing import TYPE_CHECKING
 
 import networkx
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.values import Markup
     from scopekit.parsers.css.sheet import Rule
+
+MAX_LABEL = 60
+MAX_TAGS = 12
 
 
 def neighbourhood(graph: Graph, name: str, url: str | None = None) -> networkx.DiGraph:
@@ -45,6 +49,11 @@ def neighbourhood(graph: Graph, name: str, url: str | None = None) -> networkx.D
                 if not networkx.has_path(drawing.network, element, token):
                     drawing.link(element, token, "uses-token", certain)
     return drawing.network
+
+
+def _is_reset(rule: Rule) -> bool:
+    """It would be tied to nearly every element, and hide the rest."""
+    return len(rule.selectors) > MAX_TAGS or any(selector.endswith("*") for selector in rule.selectors)
 
 
 class _Drawing:
@@ -85,6 +94,7 @@ class _Drawing:
 
     def rule(self, rule: Rule) -> str:
         label = shown(" ".join([*rule.conditions, ", ".join(rule.selectors)]))
+        label = textwrap.shorten(label, MAX_LABEL, placeholder="…")
         place = {"file": rule.path, "line": rule.line, "column": rule.column}
         key = self._add("rule", f"{rule.path}:{rule.line}:{rule.column}", label, **place)
         self.link(self.file(rule.path), key, "defines")
@@ -108,7 +118,7 @@ class _Drawing:
         for applied in self._catalog.rules_for(node):
             if applied.kind == "inline":
                 self.tokens_in(key, " ".join(each.value for each in applied.rule.declarations))
-            elif any(applied.specificity):  # A reset would be tied to every element.
+            elif not _is_reset(applied.rule):
                 self.link(key, self.rule(applied.rule), "styled-by", applied.certain)
 
     def whole_file(self, path: str, url: str | None) -> None:
@@ -124,9 +134,8 @@ class _Drawing:
                 for declaration in rule.declarations:
                     if declaration.name.startswith("--"):
                         self.link(drawn, self.token(declaration.name), "defines")
-                is_reset = rule.selectors[0].startswith("*")
                 readable = rule._replace(selectors=self._catalog.readable(rule))
-                for node, certain in () if is_reset else self._catalog.reached_by(readable, url):
+                for node, certain in () if _is_reset(rule) else self._catalog.reached_by(readable, url):
                     self.link(self.element(node.site), drawn, "styled-by", certain)
         if graph.index.summary(path).elements:
             near = [node for node in graph.forest_around([path]).nodes if node.on_page(url)]

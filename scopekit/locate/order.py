@@ -8,7 +8,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from scopekit.graph.nodes import Alt, Loop, Node, Part
-from scopekit.locate.traits import may_be_transparent
+from scopekit.locate.traits import may_be_transparent, written_texts
 
 MISSING = 4.0
 """For an element that should be there and is not."""
@@ -23,6 +23,8 @@ class Order:
         self._free: list[list[tuple[int, float]]] = [[]]
         self._taking: list[list[tuple[Node, int, float]]] = [[]]
         self._in_gap = owner.gap
+        self.beside: dict[Node, list[str]] = {}
+        """The text that stands in the same branch as a child."""
         self._end = self._add(owner.content, START)
         self._steps: dict[int, tuple[list[tuple[Node, int, float]], float]] = {}
 
@@ -55,8 +57,11 @@ class Order:
         return len(self._free) - 1
 
     def _add(self, parts: list[Part], at: int) -> int:
+        texts = written_texts(parts)
         for part in parts:
             if isinstance(part, Node):
+                if texts:
+                    self.beside[part] = texts
                 at = self._add_node(part, at)
             elif isinstance(part, Alt):
                 end = self._state()

@@ -6,7 +6,7 @@ import re
 from functools import cached_property, lru_cache
 
 from scopekit.graph.classes import ClassUse
-from scopekit.graph.nodes import Node, Text, leaves
+from scopekit.graph.nodes import Node, Part, Text, leaves
 from scopekit.graph.operators import COMPUTED, as_record
 from scopekit.graph.values import Const, Joined, Value, is_opaque, options, spellings
 from scopekit.parsers.css.sheet import HOLE
@@ -29,6 +29,7 @@ _NOT_ATTRIBUTES = frozenset(
 _DOM_NAMES = {"htmlFor": "for", "defaultValue": "value", "defaultChecked": "checked", "to": "href"}
 _NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selected"})
 _LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
+_CONTAINERS = ("div", "main", "pre", "section", "span")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 _ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root)$")
 PRESENT = HOLE + HOLE
@@ -54,6 +55,11 @@ def name_key(name: str) -> str:
 def may_be_transparent(node: Node) -> bool:
     """Whether a gap may show its content with no element around it."""
     return node.gap and not node.tag and not node.root_class
+
+
+def written_texts(parts: list[Part]) -> list[str]:
+    values = (part.value for part in parts if isinstance(part, Text))
+    return [text for value in values if type(value) is Const and (text := squash(value.text))]
 
 
 class Traits:
@@ -125,14 +131,15 @@ class Traits:
                 labels = [squash(text) for text in spellings(value) if HOLE not in text]
                 self.labels += labels
                 self.texts.update(dict.fromkeys(labels, value))
-        if node.tag in ("textarea", "style", "script", "noscript"):
-            self.any_text = True
+        # An element that is written empty may be filled by other code.
+        is_container = not node.content and node.tag in _CONTAINERS and (node.classes.uses or node.props.fields)
+        self.any_elements = self.any_elements or bool(is_container and node.props.fields.keys() & {"id", "ref"})
+        self.may_be_filled = bool(is_container)
+        self.any_text = self.any_text or self.any_elements or node.tag in ("textarea", "style", "script", "noscript")
 
     @cached_property
     def required_texts(self) -> list[str]:
-        texts = (part.value for part in self.node.content if isinstance(part, Text))
-        found = [text for value in texts if type(value) is Const and (text := squash(value.text))]
-        return [] if self.node.tag in ("style", "script", "noscript") else found
+        return [] if self.node.tag in ("style", "script", "noscript") else written_texts(self.node.content)
 
     @cached_property
     def style(self) -> tuple[dict[str, list[str] | None], bool]:

@@ -79,6 +79,8 @@ def test_a_stale_tab_cannot_reopen_a_comment_but_its_user_can(store):
     stale["comments"][1]["text"] = "Still too loud."
     Path(store.path("comments.json")).write_text(json.dumps(stale))
     assert [comment["status"] for comment in store.comments()] == ["resolved", "open"]
+    store.export()
+    assert load(store, "comments.json")["comments"] == store.comments()
 
 
 @pytest.mark.parametrize(

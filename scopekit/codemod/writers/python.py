@@ -99,11 +99,10 @@ class PythonWriter(Writer):
 
     def set_literal(self, start: int, end: int, text: str) -> int:
         tree = parse(self.draft.source)
-        for node in tree.starting_at(start):
-            if tree.span(node)[1] != end:
-                continue
+        # The span also takes in whatever was written against its end, such as a new keyword.
+        for node in reversed([node for node in tree.starting_at(start) if tree.span(node)[1] <= end]):
             if isinstance(node, cst.FormattedStringText):
-                self.draft.splice(start, end, self.escape_within(start, end, text))
+                self.draft.splice(*tree.span(node), self.escape_within(start, end, text))
                 return start
             if isinstance(node, cst.BaseString | cst.BaseNumber | cst.UnaryOperation):
                 return self._replace(node, text)

@@ -36,7 +36,7 @@ class Helper:
         return self._words.count(name) == 2  # With the parameter itself.
 
     def keyword_for(self, value: cst.BaseExpression, positional: int) -> str | None:
-        """The parameter that has the last word on `value`, unless one of the caller's `positional` arguments fills it."""
+        """The parameter that has the last word on `value`, unless the caller's `positional` arguments fill it."""
         name, listed = _carrier(self._draft, value), self._parameters
         for parameter in (*listed.params[max(0, positional - len(listed.posonly_params)) :], *listed.kwonly_params):
             keeps_default = parameter.default is None or py.text_of(self._draft, parameter.default) in _EMPTY

@@ -79,7 +79,8 @@ class Catalog:
         best: dict[tuple[Bundle, int], tuple[int, Selector, str]] = {}
         for bundle, order, text in shelf.entries(_keys(shelf.keys, written, sighted)):
             for selector in _parsed(text, bundle.module):
-                if outcome := matcher.match(selector, sighted or written):
+                is_page_wide = selector.pseudo_element and selector.specificity == (0, 0, 1)  # `::selection`
+                if not is_page_wide and (outcome := matcher.match(selector, sighted or written)):
                     rival = best.get((bundle, order))
                     if not rival or _merit(outcome, selector) > _merit(*rival[:2]):
                         best[bundle, order] = outcome, selector, text

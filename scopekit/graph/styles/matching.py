@@ -37,6 +37,8 @@ _STATE_NEEDS_TAG = {
     "link": {"a", "area"},
     "visited": {"a", "area"},
     "placeholder-shown": {"input", "textarea"},
+    "-moz-placeholder": {"input", "textarea"},
+    "-ms-input-placeholder": {"input", "textarea"},
     "autofill": {"input", "select", "textarea"},
     "-webkit-autofill": {"input", "select", "textarea"},
     "host": set[str](),
@@ -157,6 +159,8 @@ class Matcher:
         self._selectors: dict[int, Selector] = {}  # Keeps alive what `_known` names by identity.
 
     def match(self, selector: Selector, subject: Subject) -> int:
+        if "placeholder" in selector.pseudo_element and not (subject.is_tag("input") or subject.is_tag("textarea")):
+            return NO
         return self._up_to(selector, len(selector.compounds) - 1, subject)
 
     def match_any(self, selectors: Iterable[Selector], subject: Subject) -> int:

@@ -51,6 +51,7 @@ class Names:
         self._locals = cache(self._read_locals)
         self.writers = cache(self._writers)
         self.is_in_document = cache(self._is_in_document)
+        self._quoters = cache(self._find_quoters)
         self.is_scripted = cache(self._is_scripted)
 
     def _writers(self, name: str) -> frozenset[str]:
@@ -61,25 +62,29 @@ class Names:
 
     def _is_scripted(self, name: str) -> bool:
         """Whether code that sets classes on the DOM itself spells this one."""
-        quoted = re.compile(rb"""["'`](?:[\w -]* )?%s[ "'`]""" % _escaped(name))
-        sources = map(self._index.source, self.writers(name))
-        return any(_CHANGES_CLASSES.search(source) and quoted.search(source) for source in sources)
+        return any(_CHANGES_CLASSES.search(self._index.source(path)) for path in self._quoters(name))
+
+    def _find_quoters(self, name: str) -> frozenset[str]:
+        """The files that have it in a string, alone or in a list of words."""
+        quoted = re.compile(rb"""["'`](?:[\w:/ -]* )?%s(?: [\w:/ -]*)?["'`$]""" % _escaped(name))
+        return frozenset(path for path in self.writers(name) if quoted.search(self._index.source(path)))
 
     def _is_in_document(self, attribute: str, name: str) -> bool:
         given = rb"""\b%s=["']?(?:[\w -]* )?%s(?![\w-])""" % (attribute.encode(), _escaped(name))
         documents = (path for path in self.writers(name) if path.endswith(DOCUMENT_SUFFIXES))
         return any(re.search(given, self._index.source(path)) for path in documents)
 
-    def is_spelled_in(self, paths: Collection[str], name: str) -> bool:
+    def is_spelled_in(self, paths: Collection[str], name: str, as_string: bool = True) -> bool:
         text = name.encode(errors="replace")
-        return any(text in self._index.source(path) for path in paths) and not self.writers(name).isdisjoint(paths)
+        spellers = self._quoters if as_string else self.writers
+        return any(text in self._index.source(path) for path in paths) and not spellers(name).isdisjoint(paths)
 
     def is_set_in_markup(self, attribute: str) -> bool:
         return any(f" {attribute}=".encode() in self._index.source(path) for path in self.writers(attribute))
 
-    def is_imported_by(self, paths: Iterable[str], module: str) -> bool:
+    def importing(self, paths: Iterable[str], module: str) -> list[str]:
         resolve, summary = self._resolver.resolve, self._index.summary
-        return any(resolve(path, name) == module for path in paths for name in summary(path).imports if "css" in name)
+        return [path for path in paths if any("css" in it and resolve(path, it) == module for it in summary(path).imports)]
 
     def suits_library(self, name: str, package: str, component: str) -> bool:
         """Whether a class looks like one that this component of a dependency makes."""

@@ -83,8 +83,8 @@ class OwnStyles:
                 yield own._replace(doubt=SOMETIMES) if len(choices) > 1 else own
 
     def _of_one(self, value: Value, node: Node, field: Field | None, head: str, depth: int) -> Iterator[Own]:
-        if type(value) is StyledClass or type(value) is Items:
-            for each in value.styles if type(value) is StyledClass else value.items:
+        if isinstance(value, StyledClass | Items):
+            for each in value.styles if isinstance(value, StyledClass) else value.items:
                 yield from self._of(each, node, field, head, depth)
         elif isinstance(value, Maybe):
             yield from (own._replace(doubt=SOMETIMES) for own in self._of(value.item, node, field, head, depth))

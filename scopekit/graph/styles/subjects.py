@@ -22,6 +22,10 @@ ANY_MODULE = "*"
 _PROPS = {"for": "htmlfor", "value": "defaultvalue", "checked": "defaultchecked"}
 _ONLY_AS_WRITTEN = ("id", "data-testid", "data-test", "data-cy", "name", "alt", "placeholder")
 _ENUMERATED = ("contenteditable", "draggable", "spellcheck")
+_EXCLUSIVE = (
+    {"block", "inline", "inline-block", "flex", "inline-flex", "grid", "inline-grid", "table", "contents", "hidden"},
+    {"static", "relative", "absolute", "fixed", "sticky"},
+)
 _CONTAINERS = ("div", "main", "section")
 
 
@@ -161,9 +165,11 @@ class Written(Subject):
     def classes(self) -> dict[ModuleName, int]:
         """With `composes` followed."""
         found: dict[ModuleName, int] = {}
-        for use in self.node.classes.uses:
+        uses = self.node.classes.uses
+        for at, use in enumerate(uses):
+            is_kept = use.certain and not (use.merged and any(_may_displace(it.name, use.name) for it in uses[at + 1 :]))
             for key in self._names.exported(use.module, use.name) if use.module else [("", use.name)]:
-                found[key] = max(found.get(key, NO), YES if use.certain and HOLE not in use.name else MAYBE)
+                found[key] = max(found.get(key, NO), YES if is_kept and HOLE not in use.name else MAYBE)
         return found
 
     @cached_property
@@ -200,8 +206,8 @@ class Written(Subject):
         return MAYBE * (self.library_may_add(test) or (self.node.classes.open and self._may_be_given(test)))
 
     def _may_be_given(self, test: ClassTest) -> bool:
-        if test.module and not self._names.is_imported_by(self.files, test.module):
-            return False
+        if test.module:
+            return self._names.is_spelled_in(self._names.importing(self.files, test.module), test.name, as_string=False)
         return self._names.is_spelled_in(self.files, test.name)
 
     def library_may_add(self, test: ClassTest) -> bool:
@@ -246,7 +252,7 @@ class Written(Subject):
         if node.tag in ("html", "body"):
             return self._subjects.html.has_attribute(test)
         is_named = test.name not in _ONLY_AS_WRITTEN and not test.name.startswith("data-")
-        is_spread = node.props.open and (is_named or self._names.is_spelled_in(self.files, test.value or test.name))
+        is_spread = node.props.open and (is_named or self._names.is_spelled_in(self.files, test.value or test.name, bool(test.value)))
         return MAYBE * (is_spread or (bool(node.library) and self.library_may_set(test)))
 
     def library_may_set(self, test: AttributeTest) -> bool:
@@ -329,6 +335,16 @@ class Written(Subject):
         if self.node.many:  # Another turn of its loop, which may hold any of the repeated siblings.
             yield from (each for each in row if each.many)
         yield from (row[other] for other in range(at + step, len(row) if step > 0 else -1, step))
+
+
+def _may_displace(later: str, earlier: str) -> bool:
+    """Whether tailwind-merge may take two classes to set the same thing, as `p-4` after `px-2` does."""
+    (variants, _, strong), (same, _, weak) = later.rpartition(":"), earlier.rpartition(":")
+    if variants != same:
+        return False
+    family, dash, _ = strong.lstrip("-").partition("-")
+    is_related = bool(dash) and "-" in weak and (weak.lstrip("-").startswith(family) or family in ("size", "inset"))
+    return is_related or any(strong in group and weak in group for group in _EXCLUSIVE)
 
 
 def _reads_as(module: str, name: str, typed: str) -> bool:

@@ -167,7 +167,7 @@ def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list
     paths.update(path for word in token.utilities.values() for path in graph.index.mentioning(word))
     scripts = sorted(path for path in paths if not path.endswith(STYLE_SUFFIXES))
     for node in catalog.nodes_around(scripts):
-        classes = [use.certain and not use.merged for use in node.classes.uses if utility.fullmatch(use.name)]
+        classes = [use.certain for use in node.classes.uses if utility.fullmatch(use.name)]
         values = [field.value for key, field in node.props.fields.items() if key not in ("children", "className")]
         is_written = any(reference.search(text) for value in (*values, *node.styled) for text in _texts(graph, value))
         if (classes or is_written) and node.on_page(url):
@@ -190,7 +190,9 @@ def _texts(graph: Graph, value: Value, depth: int = _MAX_VALUE_DEPTH) -> Iterato
             inner = option.parts
         elif type(option) is Obj:
             inner = tuple(field.value for field in option.fields.values())
-        elif type(option) is StyledClass or type(option) is Items:
-            inner = option.styles if type(option) is StyledClass else option.items
+        elif type(option) is StyledClass:
+            inner = option.styles
+        elif type(option) is Items:
+            inner = option.items
         for each in inner:
             yield from _texts(graph, each, depth - 1)

@@ -14,7 +14,7 @@ _PUNCTUATION = re.compile(r"""\\.|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[][(){},
 
 
 def split_outside_brackets(text: str, separators: str = ",") -> list[str]:
-    """The non-empty parts between separators (commas, colons, combinators or a space) that stand in no bracket or string."""
+    """The non-empty parts between separators (`,`, `:`, combinators or a space) outside brackets and strings."""
     parts = []
     depth = begin = 0
     for match in _PUNCTUATION.finditer(text):

@@ -29,12 +29,12 @@ export default function observe() {
     const host = fiberOf(element);
     for (let link = host; link; ) {
       const fiber = current(link);
-      const { type, ...origin } = globalThis.jsxOrigins?.get(fiber.memoizedProps) ?? {};
+      const { type, owner, ...origin } = globalThis.jsxOrigins?.get(fiber.memoizedProps) ?? {};
       const key = JSON.stringify(origin);
       if (type && type === fiber.elementType && !chain.has(key)) chain.set(key, { ...origin, own: link === host });
       const wrapper = fiber.return?.elementType;
       const memoized = wrapper?.$$typeof === Symbol.for("react.memo") && wrapper.type === fiber.elementType;
-      link = memoized ? fiber.return : fiber._debugOwner;
+      link = memoized ? fiber.return : type === fiber.elementType ? owner : fiber._debugOwner;
     }
     return [...chain.values()];
   }

@@ -12,12 +12,13 @@ const postcss = installed("postcss");
 const { default: MagicString } = await import(pathToFileURL(installed.resolve("magic-string")));
 
 const RECORDER = "virtual:origins";
-// An element's props object survives into its fiber, so it is the key. A clone, as `asChild` makes, keeps the origin.
+// An element's props object survives into its fiber, so it is the key.
+// A clone, as `asChild` makes, keeps the origin and the owner, although React would make the cloner its owner.
 const RECORDER_SOURCE = `
 import React from "react";
 const origins = (globalThis.jsxOrigins = new WeakMap());
 export default function record(origin, element) {
-  if (origin) origins.set(element.props, { ...origin, type: element.type });
+  if (origin) origins.set(element.props, { owner: element._owner, ...origin, type: element.type });
   return element;
 }
 const { cloneElement } = React;
@@ -84,7 +85,7 @@ export default function origins(root) {
   };
   const rules = {
     name: "rule-origins",
-    config: () => ({ dev: { sourcemap: { js: true, css: true } } }),
+    config: () => ({ css: { devSourcemap: true } }),
     transform(css, id) {
       if (!/\.s?css$|\.s?css\?direct$/.test(id) || !inProject(id)) return null;
       return recordRules(css, id.split("?")[0], this.getCombinedSourcemap(), inProject);

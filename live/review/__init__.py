@@ -1,0 +1,1 @@
+"""The server's side of the overlay's Comment, Edit, Tweaks and Questions tools."""

@@ -1,0 +1,221 @@
+// The fields of one element: each value, where it comes from, and how far a change to it reaches.
+
+import { cssName, fill, h, lineage } from "../dom.js";
+import { evidenceFor } from "../evidence.js";
+import { placeText } from "../picker.js";
+import { componentName } from "../react.js";
+import { toHex } from "./colour.js";
+import { createField } from "./field.js";
+import { instancesOf } from "./instances.js";
+import { change, entryOf, preview, savedEntry, savedRef } from "./overrides.js";
+import { callout, iconButton, segments, view } from "./parts.js";
+import { FIELDS, SECTIONS } from "./properties.js";
+import { send } from "./state.js";
+import { textHolder, textRuns, withSourceText } from "./text.js";
+import { offers, variablesOn } from "./tokens.js";
+import { createWriter } from "./writing.js";
+
+const closed = new Set(["Size", "Layout", "Border", "Shadow", "Raw CSS"]);
+
+const shortPlace = ({ file, line }) => `${file.split("/").at(-1)}:${line}`;
+
+function originText(origin) {
+  return `${origin.hops ? "Inherited: " : ""}${origin.by} · ${shortPlace(origin)}${origin.doubt ? " ?" : ""}`;
+}
+
+function originTitle(origin) {
+  return [`${origin.by} at ${placeText(origin)}`, origin.declaration, origin.doubt].filter(Boolean).join("\n");
+}
+
+function computedText(spec, value) {
+  if (spec.isColour && !/\) ./.test(value)) return toHex(value);
+  const short = value.replace(/(\.\d\d)\d+/g, "$1");
+  if (spec.resets && short.includes(" ")) return "";
+  return spec.caption ? short.replace(/px$/, "") : short;
+}
+
+function section(title, ...content) {
+  const ontoggle = ({ target }) => closed[target.open ? "delete" : "add"](title);
+  return h(
+    "details",
+    { open: !closed.has(title), ontoggle },
+    h("summary", {}, title),
+    h("div", { class: "fields" }, content),
+  );
+}
+
+export function createInspector(element, onWalk) {
+  const variables = variablesOn(element);
+  const holder = textHolder(element);
+  const [head, source] = [h("div", { class: "stack" }), h("p", { class: "mono muted clip" }, "…")];
+  const drawHead = view(head);
+  const [controls, painters] = [[], []];
+  let facts = null;
+  let chosenReach = "instance";
+  let offered = new Map();
+
+  const reach = () => (savedRef(element) ? (savedEntry(element).reach ?? "instance") : chosenReach);
+
+  function chooseReach(next) {
+    chosenReach = next;
+    if (savedRef(element)) change(element, { reach: next });
+    show();
+  }
+
+  function control(spec) {
+    const patch = (value) => {
+      const dropped = value === null ? [] : (spec.resets ?? []).map((name) => [name, null]);
+      return { styles: { ...Object.fromEntries(dropped), [spec.name]: value }, reach: reach() };
+    };
+    const field = createField(spec, {
+      preview: (value) => preview(element, patch(value)),
+      commit: (value) => change(element, patch(value)),
+      cancel: () => preview(element, null),
+      offers() {
+        if (!offered.has(spec)) offered.set(spec, offers(spec, variables, facts?.tokens[cssName(spec.name)]));
+        return offered.get(spec);
+      },
+    });
+    controls.push(field);
+    painters.push((style, { styles }) => {
+      const [own, computed] = [styles[spec.name], style[spec.name]];
+      const value = own == null ? computedText(spec, computed) : String(own);
+      field.show({
+        value: spec.caption ? value.replace(/^([-\d.]+)px$/, "$1") : value,
+        computed,
+        isChanged: own != null,
+      });
+    });
+    return field.element;
+  }
+
+  // The browser's own styles, as on a heading or a button, can stop a value from being inherited.
+  function originOf(name) {
+    const origin = facts?.origins[cssName(name)];
+    if (!origin?.hops || entryOf(element).styles[name] != null) return origin?.hops ? null : origin;
+    const giver = lineage(element).at(-1 - origin.hops);
+    return giver && getComputedStyle(giver)[name] === getComputedStyle(element)[name] ? origin : null;
+  }
+
+  function row(spec) {
+    const specs = spec.fields ?? [spec];
+    const names = specs.map(({ name }) => name);
+    const clear = () => change(element, { styles: Object.fromEntries(names.map((name) => [name, null])) });
+    const reset = iconButton(`Reset ${spec.label.toLowerCase()}`, "undo", clear, { class: "small" });
+    const origin = h("p", { class: "origin clip" });
+    const captioned = (each) =>
+      h("div", {}, control(each), h("span", { class: "caption", "aria-hidden": true }, each.caption));
+    const whole = h(
+      "div",
+      { class: spec.isWide || spec.fields ? "property wide" : "property", "data-property": names[0] },
+      h("div", { class: "row name" }, h("span", { class: "grow", "aria-hidden": true }, spec.label), reset),
+      spec.fields ? h("div", { class: "sides" }, specs.map(captioned)) : control(spec),
+      origin,
+    );
+    painters.push((style, { styles }) => {
+      reset.hidden = names.every((name) => styles[name] == null);
+      whole.hidden = spec.when?.(style) === false && reset.hidden;
+      const origins = (spec.fields?.filter(({ resets }) => !resets) ?? specs).map(({ name }) => originOf(name)).filter(Boolean);
+      origin.textContent = [...new Set(origins.map(originText))].join(", ");
+      origin.title = [...new Set(origins.map(originTitle))].join("\n\n");
+    });
+    return whole;
+  }
+
+  function writer(target, key, props) {
+    const made = createWriter(target, key, { reach, ...props });
+    controls.push(made);
+    painters.push(made.show);
+    return made.element;
+  }
+
+  function textSection() {
+    if (!holder) return null;
+    const split = "Other elements split this text. Select one of them, or leave a comment.";
+    const isWhole = textRuns(holder).length === 1;
+    return section(
+      "Text",
+      isWhole ? writer(holder, "textContent", { "aria-label": "Text" }) : h("p", { class: "muted wide" }, split),
+    );
+  }
+
+  function show() {
+    const [style, entry] = [getComputedStyle(element), entryOf(element)];
+    for (const paint of painters) paint(style, entry);
+    const count = Math.max(instancesOf(element).length, facts?.instances ?? 1);
+    drawHead([count, reach(), facts?.owner], () => [
+      (count > 1 || reach() === "all") &&
+        segments(
+          "Change",
+          [
+            ["instance", "This one"],
+            ["all", `All ${count}`],
+          ],
+          reach(),
+          chooseReach,
+        ),
+      facts?.owner.status === "none" &&
+        callout("warning", "No source was found for this element, so its changes cannot be promoted."),
+      facts?.owner.status === "ambiguous" &&
+        callout(
+          "warning",
+          `This could be ${facts.owner.candidates.map(shortPlace).join(" or ")}, so its changes cannot be promoted.`,
+        ),
+    ]);
+  }
+
+  async function inspect() {
+    const evidence = await withSourceText(() => evidenceFor(element));
+    const states = element.closest(".dark") ? ["dark"] : [];
+    const properties = FIELDS.map(({ name }) => cssName(name));
+    try {
+      facts = await send("inspect", { evidence, properties, width: innerWidth, states });
+    } catch (error) {
+      return fill(source, error.message);
+    }
+    offered = new Map();
+    source.title = facts.owner.file ? placeText(facts.owner) : "";
+    fill(source, source.title || "No source found");
+    show();
+  }
+
+  const component = componentName(element);
+  const parts = [
+    h(
+      "div",
+      { class: "subject" },
+      h(
+        "div",
+        { class: "row" },
+        h("h3", { class: "grow clip" }, component && `${component} › `, element.localName),
+        iconButton("Select the parent", "up", () => onWalk("ArrowUp"), { "data-key": "parent" }),
+        iconButton("Select the first child", "down", () => onWalk("ArrowDown"), { "data-key": "child" }),
+      ),
+      source,
+      head,
+    ),
+    textSection(),
+    Object.entries(SECTIONS).map(([title, rows]) => section(title, rows.map(row))),
+    section(
+      "Raw CSS",
+      writer(element, "cssText", {
+        class: "field mono",
+        "aria-label": "Raw CSS",
+        placeholder: "text-decoration: underline;",
+        spellcheck: "false",
+      }),
+      h("p", { class: "muted wide" }, "Add !important to win over an inline style or a more specific rule."),
+    ),
+  ];
+  show();
+  inspect();
+  return {
+    element,
+    parts,
+    controls,
+    reach,
+    show,
+    inspect,
+    textHolder: holder && textRuns(holder).length === 1 ? holder : null,
+  };
+}
