@@ -66,10 +66,13 @@ def in_turns(trials: Mapping[str, Callable[[], Cost]], rounds: int, warm_up: int
 
 def report(costs: Mapping[str, Cost], yardstick: str, targets: Mapping[str, float] | None = None) -> None:
     """Print each cost with its ratio to the yardstick's, and whether that meets its target."""
-    print(f"\n{'':44}{'wall ms':>10}{'cpu ms':>10}{'peak MB':>9}{'ratio':>8}  target")
+    print(f"\n{'':44}{'wall ms':>10}{'cpu ms':>10}{'peak MB':>9}{'by cpu':>8}{'ratio':>8}  target")
     for name, cost in costs.items():
         ratio = cost.seconds / costs[yardstick].seconds
         target = (targets or {}).get(name)
         verdict = "" if target is None else f"  <= {target}x {'met' if ratio <= target else 'MISSED'}"
-        process = f"{cost.cpu_seconds * 1000:10.1f}{cost.megabytes:9.0f}" if cost.megabytes else " " * 19
-        print(f"{name:44}{cost.seconds * 1000:10.1f}{process}{ratio:7.2f}x{verdict}", flush=True)
+        process = ""
+        if cost.megabytes and costs[yardstick].megabytes:
+            by_cpu = cost.cpu_seconds / costs[yardstick].cpu_seconds
+            process = f"{cost.cpu_seconds * 1000:10.1f}{cost.megabytes:9.0f}{by_cpu:7.2f}x"
+        print(f"{name:44}{cost.seconds * 1000:10.1f}{process:27}{ratio:7.2f}x{verdict}", flush=True)

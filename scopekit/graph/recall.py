@@ -8,10 +8,10 @@ import os
 import zlib
 from collections.abc import Callable
 
-import scopekit
 from scopekit.graph.index import Index, Value
 from scopekit.graph.store import code_stamp, pack
 
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 KIND = "answer"
 SLOTS = 512  # A question takes the place of any other in its slot, which bounds the cache.
 
@@ -20,7 +20,7 @@ def recall(index: Index, question: tuple[object, ...], compute: Callable[[], Val
     """`compute()`, which must depend only on `question` and on what it asks of `index`."""
     asked = ascii(question).encode()
     slot = str(zlib.crc32(asked) % SLOTS)
-    code = sum(code_stamp(os.path.join(scopekit.__path__[0], part)) for part in ("graph", "locate"))
+    code = sum(code_stamp(os.path.join(PACKAGE_FOLDER, part)) for part in ("graph", "locate"))
     version = b"%d %b" % (code, asked)
     kept = index.store.get(KIND, slot, version)
     if kept and kept[0] == question and index.still_holds(kept[1]):

@@ -2,7 +2,7 @@ import pytest
 
 from scopekit.graph.imports import Resolver
 from scopekit.graph.index import Index
-from tests.support.projects import write_project
+from tests.support.projects import run_cli, write_project
 
 
 def check(root, files, importer, answers):
@@ -195,3 +195,15 @@ def test_importers(tmp_path):
     assert importers("packages/ui/src/main.ts") == ["apps/shop/src/App.tsx"]
     assert importers("apps/shop/src/_colours.scss") == ["apps/shop/src/app.scss"]
     assert importers("apps/shop/src/index.ts") == ["apps/shop/src/a/b.ts"]
+
+
+@pytest.mark.parametrize("barrel", ["ui/index.js", "ui/index.ts"])
+def test_a_default_export_renamed_by_a_barrel_keeps_its_call_site(tmp_path, barrel):
+    files = {
+        "App.jsx": 'import { A } from "./ui";\nexport const App = () => <main><A kind="sale" /></main>;',
+        barrel: 'export { default as A } from "./Tag";',
+        "ui/Tag.jsx": "export default ({ kind }) => <b className={kind} />;",
+    }
+    (found,) = run_cli(write_project(tmp_path, files), "owner", "main > b.sale", "--json").json["elements"]
+    assert (found["file"], found["certain"]) == ("ui/Tag.jsx", True)
+    assert [(site["file"], site["line"]) for site in found["call_sites"]] == [("App.jsx", 2)]
