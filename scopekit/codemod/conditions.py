@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import operator
 import re
+from collections.abc import Callable
 
 from scopekit.graph.styles.matching import MAYBE, NO, YES
 
@@ -15,6 +16,7 @@ PASSING = re.compile(
     r"(?:^|[:\s(/-])(?:hover|focus|active|visited|target|autofill|print|dark|prefers-|forced-colors|motion-reduce"
     r"|contrast-|rtl)(?!=?\w*\])"
 )
+_COMPARISONS: dict[str, Callable[[float, float], bool]]
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _LENGTH = r"([\d.]+)(px|r?em)?"
 _BOUND = re.compile(rf"\((min|max)-width\s*:\s*{_LENGTH}\s*\)")

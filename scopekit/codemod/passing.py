@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from scopekit.codemod.target import Link, Target, chain_of, shared_refusal, where
@@ -79,9 +80,9 @@ def names_for(work: Workspace, link: Link, attribute: str) -> list[str]:
     stem = _WORDS.get(label, label[:1].lower() + label[1:])
     named = stem + base[:1].upper() + base[1:]
     nodes = work.graph.made_by(*site.place)
-    given = set()
+    given: set[str] = set()
     for chain in map(chain_of, nodes):
-        for inner, outer in zip(chain, chain[1:], strict=False):
+        for inner, outer in pairwise(chain):
             if inner.site.place == site.place:
                 given |= outer.site.props.fields.keys()
     # `style` is by custom the outermost element's, which also takes what a dependency may put there.

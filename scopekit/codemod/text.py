@@ -44,9 +44,10 @@ def set_text(work: Workspace, target: Target, text: str) -> Mark:
     if len(words) == 1 and type(words[0]) is Const and words[0].path:
         return _set_literal(work, target, words[0], text)
     has_elements = any(isinstance(piece, Node) for piece in pieces)
-    if not has_elements and all(type(child) is written.Literal for child in node.site.element.children):
-        if node.site.element.children and not node.gap and target.require_level() == 0:
-            return work.mark(node.site.path, work.writer(node.site.path).set_text(work.element(node.site), text))
+    children = node.site.element.children
+    is_plain = children and not has_elements and all(type(child) is written.Literal for child in children)
+    if is_plain and not node.gap and target.require_level() == 0:
+        return work.mark(node.site.path, work.writer(node.site.path).set_text(work.element(node.site), text))
     if found := _changed_part(pieces, text):
         return _set_literal(work, target, *found)
     if has_elements:
@@ -222,7 +223,7 @@ def _require_only_shown(work: Workspace, target: Target, literal: Const, what: s
         if function and literals.is_computed_with(function, names):
             raise Refused(
                 "shared-value",
-                f"{what} is not only shown: code in {function.name or site.path} at {work.where(site.path, function.start)} "
+                f"{what} is not only shown: the code at {work.where(site.path, function.start)} "
                 "compares it or passes it on. Use --reach all to change it all the same.",
             )
 

@@ -130,7 +130,7 @@ class Utilities:
     def require_known(self) -> None:
         """Of classes that come and go, only the page can say which was in force."""
         seen, uses = self.target.seen, {use.name: use for use in self.target.node.classes.uses}
-        if (seen and seen.all_classes) or self.target.wish.reach != "instance" and len(self.target.group) > 1:
+        if (seen and seen.all_classes) or (self.target.wish.reach != "instance" and len(self.target.group) > 1):
             return
         for utility in self.in_force:
             if (
@@ -179,7 +179,7 @@ class Utilities:
                 if (again.add or again.remove) and (each is node or target.wish.everywhere):
                     raise Refused("outranked", f"Another class would still set {self.name} at {target.where}.")
         kept = set(surviving(theme, _replaced(self._classes, gone, add)) if merged else (*self._classes, *add))
-        if not add and not gone or not kept >= set(add):
+        if (not add and not gone) or not kept >= set(add):
             raise Refused("outranked", f"Another class would displace the new one at {target.where}.")
         if literal and holders and gone:
             at = work.writer(literal.path).replace_classes(

@@ -32,20 +32,35 @@ def check_twice(path, before, after, write):
         ("<a style={{}} />", "line-height", "32px", "<a style={{ lineHeight: '32px' }} />"),
         ("<a style={{ opacity }} />", "opacity", "0.5", "<a style={{ opacity: 0.5 }} />"),
         ('<a style={{ top: "1px" }} />', "top", "2px", '<a style={{ top: "2px" }} />'),
-        ("<a style={{ padding: 4, top: 0 }} />", "padding-left", "8px", "<a style={{ padding: 4, paddingLeft: 8, top: 0 }} />"),
-        ("<a style={{ paddingLeft: 1, padding: 4 }} />", "padding-left", "8px", "<a style={{ padding: 4, paddingLeft: 8 }} />"),
+        (
+            "<a style={{ padding: 4, top: 0 }} />",
+            "padding-left",
+            "8px",
+            "<a style={{ padding: 4, paddingLeft: 8, top: 0 }} />",
+        ),
+        (
+            "<a style={{ paddingLeft: 1, padding: 4 }} />",
+            "padding-left",
+            "8px",
+            "<a style={{ padding: 4, paddingLeft: 8 }} />",
+        ),
         ("<a style={{ padding: 4, paddingLeft: 1 }} />", "padding", "8px", "<a style={{ padding: 8 }} />"),
         ("<a style={{ top: 1, ...style }} />", "left", "2px", "<a style={{ top: 1, left: 2, ...style }} />"),
         ("<a style={styles.card} />", "top", "2px", "<a style={{ ...styles.card, top: 2 }} />"),
         ("<a style={on ? x : y} />", "top", "2px", "<a style={{ ...(on ? x : y), top: 2 }} />"),
         ("<a id='x' {...rest} />", "--gap", "2px", "<a id='x' style={{ '--gap': '2px' }} {...rest} />"),
         ("<a style={{ top: 1 }} id='x' />", "top", None, "<a id='x' />"),
-        ("<a style={{\r\n\ttop: 1, // up\r\n}} />", "left", "0", "<a style={{\r\n\ttop: 1, // up\r\n\tleft: 0,\r\n}} />"),
+        (
+            "<a style={{\r\n\ttop: 1, // up\r\n}} />",
+            "left",
+            "0",
+            "<a style={{\r\n\ttop: 1, // up\r\n\tleft: 0,\r\n}} />",
+        ),
         ("<a style={{\n  top: 1 // up\n}} />", "left", "0", "<a style={{\n  top: 1, // up\n  left: 0\n}} />"),
         ("<a\n  id='x'\n/>", "top", "0", "<a\n  id='x'\n  style={{ top: 0 }}\n/>"),
         ("<a title='é 🎉 & b' />", "top", "0", "<a title='é 🎉 & b' style={{ top: 0 }} />"),
     ],
-)  # fmt: skip
+)
 def test_style_object(before, name, value, after):
     check_twice("a.jsx", f"§{before}", after, lambda writer, at: writer.set_style(at, name, value))
 
@@ -77,19 +92,31 @@ def test_sx_numbers_are_not_pixels(before, name, value, after):
 @pytest.mark.parametrize(
     ("dialect", "before", "name", "value", "after"),
     [
-        ("css", " padding: 8px 16px; top: 0 ", "padding-left", "24px", " padding: 8px 16px; padding-left: 24px; top: 0 "),
+        (
+            "css",
+            " padding: 8px 16px; top: 0 ",
+            "padding-left",
+            "24px",
+            " padding: 8px 16px; padding-left: 24px; top: 0 ",
+        ),
         ("css", "top:0", "left", "1px", "top:0;left:1px"),
         ("css", "", "top", "0", " top: 0; "),
         ("css", "\n  height: 100vh;\n  height: 100dvh;\n", "height", "9px", "\n  height: 100vh;\n  height: 9px;\n"),
         ("css", "\r\n\ttop: 0; /* é */\r\n", "left", "0", "\r\n\ttop: 0; /* é */\r\n\tleft: 0;\r\n"),
         ("css", " top: 0 !important; ", "top", "1px", " top: 1px !important; "),
         ("css", "\n  top: 0;\n  left: 0;\n", "top", None, "\n  left: 0;\n"),
-        ("scss", "\n  top: 0;\n  &:hover { left: 1px }\n", "left", "0", "\n  top: 0;\n  left: 0;\n  &:hover { left: 1px }\n"),
+        (
+            "scss",
+            "\n  top: 0;\n  &:hover { left: 1px }\n",
+            "left",
+            "0",
+            "\n  top: 0;\n  left: 0;\n  &:hover { left: 1px }\n",
+        ),
         ("scss", "\n  top: 0;\n  @include x;\n", "top", "1px", "\n  @include x;\n  top: 1px;\n"),
         ("template", "\n  top: ${(p) => p.y};\n", "top", "1px", "\n  top: 1px;\n"),
         ("template", "\n  ${mixin}\n", "content", '"\\a0"', '\n  ${mixin};\n  content: "\\\\a0";\n'),
     ],
-)  # fmt: skip
+)
 def test_declarations(dialect, before, name, value, after):
     draft = Draft("a.css", f"a {{{before}}}".encode())
     for _ in range(2):
@@ -117,22 +144,31 @@ def test_html_style(before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("function A() { return §<a /> }", "function A({ style }: { style?: React.CSSProperties }) { return <a style={style} /> }"),
-        ("const A: FC = () => §<a />", "const A: FC<{ style?: React.CSSProperties }> = ({ style }) => <a style={style} />"),
+        (
+            "function A() { return §<a /> }",
+            "function A({ style }: { style?: React.CSSProperties }) { return <a style={style} /> }",
+        ),
+        (
+            "const A: FC = () => §<a />",
+            "const A: FC<{ style?: React.CSSProperties }> = ({ style }) => <a style={style} />",
+        ),
         (
             "type P = { x: 1; };\nconst A = ({ x }: P) => §<a style={{ top: x }} />",
-            "type P = { x: 1; style?: React.CSSProperties; };\nconst A = ({ x, style }: P) => <a style={{ top: x, ...style }} />",
+            "type P = { x: 1; style?: React.CSSProperties; };\n"
+            "const A = ({ x, style }: P) => <a style={{ top: x, ...style }} />",
         ),
         (
             "const A = forwardRef<E, P>((props, ref) => §<a {...props} />)",
-            "const A = forwardRef<E, P & { style?: React.CSSProperties }>(({ style, ...props }, ref) => <a style={style} {...props} />)",
+            "const A = forwardRef<E, P & { style?: React.CSSProperties }>"
+            "(({ style, ...props }, ref) => <a style={style} {...props} />)",
         ),
         (
             "const A = ({ style }: X | Y) => <b style={style}>§<a /></b>",
-            "const A = ({ style, linkStyle }: (X | Y) & { linkStyle?: React.CSSProperties }) => <b style={style}><a style={linkStyle} /></b>",
+            "const A = ({ style, linkStyle }: (X | Y) & { linkStyle?: React.CSSProperties }) => "
+            "<b style={style}><a style={linkStyle} /></b>",
         ),
     ],
-)  # fmt: skip
+)
 def test_an_added_prop_is_typed_and_found_again(before, after):
     function = max(before.find("function"), before.rfind("(", 0, before.find("=>")))
     names = []
@@ -170,9 +206,25 @@ def test_a_prop_counts_only_if_it_reaches_this_element_alone(component, attribut
 
 @pytest.mark.parametrize(
     "value",
-    ["red; top: 0", "red } a {", "'open", "url(a", "red /* x", "${x}", "#{x}", "$x", "a // b", "`", "red !important",
-     "</style>", "", "calc(1px))", "red\\", "(" * 500 + ")" * 500],
-)  # fmt: skip
+    [
+        "red; top: 0",
+        "red } a {",
+        "'open",
+        "url(a",
+        "red /* x",
+        "${x}",
+        "#{x}",
+        "$x",
+        "a // b",
+        "`",
+        "red !important",
+        "</style>",
+        "",
+        "calc(1px))",
+        "red\\",
+        "(" * 500 + ")" * 500,
+    ],
+)
 def test_a_value_cannot_be_more_than_a_value(value):
     with pytest.raises(ScopekitError, match="cannot be a value of content"):
         checked("content", value)

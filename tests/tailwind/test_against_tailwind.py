@@ -8,13 +8,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from scopekit.graph.project import Graph
 
 from scopekit.codemod.tailwind.change import beats, plan_change
 from scopekit.codemod.tailwind.families import FAMILIES, STATICS
 from scopekit.codemod.tailwind.setup import tailwind_for
 from scopekit.codemod.tailwind.utilities import read_utility, tokens_of
 from scopekit.errors import Refused
+from scopekit.graph.project import Graph
 from tests.support.browser import example_packages
 from tests.support.projects import write_project
 

@@ -1,13 +1,13 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scopekit.graph.project import Graph
 
 from scopekit.codemod.tailwind.change import holds_at, plan_change, surviving
 from scopekit.codemod.tailwind.setup import tailwind_for
 from scopekit.codemod.tailwind.utilities import read_utility
 from scopekit.codemod.tailwind.values import encode
 from scopekit.errors import Refused
+from scopekit.graph.project import Graph
 from tests.support.projects import write_project
 
 V4 = '@import "tailwindcss";\n'

@@ -207,7 +207,7 @@ def _apart(one: Node, other: Node) -> bool:
 def _declare_type(draft: Draft, function: Node | None, name: str, kind: str) -> None:
     parameters = function and function.child_by_field_name("parameters")
     if function is None or parameters is None:
-        return
+        return None
     parameter, member = js.parts(parameters)[0], f"{name}?: {kind}"
     if annotation := parameter.child_by_field_name("type"):
         return _extend_type(draft, js.parts(annotation)[0], name, member)
