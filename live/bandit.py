@@ -22,12 +22,16 @@ class Arm(BaseModel):
     component_type: str
     variant_pattern_hash: str
     label: str | None = None
-    alpha: int | float = Field(2, gt=0)
-    beta: int | float = Field(8, gt=0)
+    alpha: int | float = Field(default=2, gt=0)
+    beta: int | float = Field(default=8, gt=0)
     count: int = 0
     prior_class: str = "design_arm"
     last_source: str | None = None
     last_observed: str | None = None
+
+    @property
+    def mean(self) -> float:
+        return self.alpha / (self.alpha + self.beta)
 
 
 class Arms(BaseModel):
@@ -65,12 +69,9 @@ def record_accept(root: str, component_type: str, pattern: str) -> None:
 
 def advice(root: str, component_type: str) -> list[dict[str, Any]]:
     """The patterns that did best for this kind of element, best first."""
-    arms = [
-        {"pattern": arm.label, "mean": round(arm.alpha / (arm.alpha + arm.beta), 3), "count": arm.count}
-        for arm in _read(root).arms
-        if arm.component_type == component_type and arm.label
-    ]
-    return sorted(arms, key=lambda arm: -float(arm["mean"]))[:MAX_ADVICE]
+    arms = (arm for arm in _read(root).arms if arm.component_type == component_type and arm.label)
+    best = sorted(arms, key=lambda arm: -arm.mean)[:MAX_ADVICE]
+    return [{"pattern": arm.label, "mean": round(arm.mean, 3), "count": arm.count} for arm in best]
 
 
 def _read(root: str) -> Arms:

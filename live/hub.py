@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from scopekit.errors import ScopekitError
 
 if TYPE_CHECKING:
-    from scopekit.api import Project
+    from scopekit.api.project import Project
 
 Message = dict[str, Any]
 Handler = Callable[[Message], object]

@@ -334,12 +334,12 @@ class Loop:
 
     def _check_contrast(self, trial: Trial, contrasts: list[dict[str, float]]) -> None:
         target = self._require_target()
-        place = [target.owner[key] for key in ("file", "line", "column")]
+        file, line, column = (target.owner[key] for key in ("file", "line", "column"))
         before = [text["ratio"] for text in (target.page or {}).get("contrasts", [])]
         # Text is compared with its earlier self where the variant kept the structure, else with the worst there was.
         earlier = before if len(before) == len(contrasts) else [min(before, default=None)] * len(contrasts)
         for text, was in sorted(zip(contrasts, earlier, strict=True), key=lambda pair: pair[0]["ratio"]):
-            if found := check_contrast(text["ratio"], text["size"], text["weight"], *place, before=was):
+            if found := check_contrast(text["ratio"], text["size"], text["weight"], file, line, column, before=was):
                 trial.note([*trial.state.findings, *found])
                 self._log_check(trial)
                 return

@@ -78,7 +78,8 @@ class Proxy:
         ) as answer:
             response = web.StreamResponse(status=answer.status, headers=self._reply_headers(request, answer))
             chunks: AsyncIterable[bytes] = answer.content.iter_any()
-            if is_page and response.headers.popall("Content-Encoding", None):
+            if is_page and "Content-Encoding" in response.headers:
+                del response.headers["Content-Encoding"]
                 response.headers.popall("Content-Length", None)
             if is_page and answer.content_type == "text/html" and _is_shown(answer):
                 chunks = inject.streamed_with_tag(chunks, self._tag_for(response))

@@ -116,7 +116,7 @@ def _template_blocks(node: object, source: bytes, theme: Theme | None) -> Iterat
         yield from _sheet_blocks(parse_sheet(source, "template", node.start + 1, node.end - 1)[0], theme)
 
 
-def object_style(key: str, value: object, start: int, written: str) -> Style:
+def _object_style(key: str, value: object, start: int, written: str) -> Style:
     name = css_name(key)
     if isinstance(value, bool):
         value = "yes" if value else "no"
@@ -130,7 +130,7 @@ def _entry_styles(entry: syntax.Entry | syntax.Spread, source: bytes) -> Iterato
         return
     written = source[entry.start : entry.end].decode(errors="replace")
     try:
-        yield from [object_style(entry.key, value, entry.start, written) for value in _possible_values(entry.value)]
+        yield from [_object_style(entry.key, value, entry.start, written) for value in _possible_values(entry.value)]
     except ScopekitError:
         return  # The key is no property's name, so this is some other object.
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
-from live.postcheck.blocks import Block, Style, blocks_in, object_style
+from live.postcheck.blocks import Block, Style, blocks_in
 from live.postcheck.findings import CONTRAST, Finding, finding
 from live.postcheck.rules import RULES
 from scopekit.codemod.tailwind.theme import Theme
@@ -55,13 +55,6 @@ def check_files(
             if old[rule_id, style.name, style.value] < 0:
                 findings.append(finding(rule_id, path, line, column, style.written))
     return findings
-
-
-def check_styles(styles: Mapping[str, object], file: str, line: int, column: int, tag: str = "") -> list[Finding]:
-    """Findings in a style variant, placed at the element that it restyles."""
-    declared = (object_style(key, value, 0, f"{key}: {value}") for key, value in styles.items() if value is not None)
-    block = Block(tuple(declared), tag, is_inline=True)
-    return [finding(rule_id, file, line, column, style.written) for rule_id, style in _offences([block])]
 
 
 def check_contrast(

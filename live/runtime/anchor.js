@@ -4,8 +4,9 @@
 import { childrenOf, lineage, parentOf } from "./dom.js";
 import { fiberOf } from "./react.js";
 import { buildSelector, findElement } from "./selector.js";
+import { untypedText } from "./typed.js";
 
-const likeness = (element) => [element.localName, element.className, element.textContent.trim().slice(0, 80)].join("|");
+const likeness = (element) => [element.localName, element.className, untypedText(element).trim().slice(0, 80)].join("|");
 
 export function anchorFor(element) {
   const parent = parentOf(element);

@@ -1,13 +1,13 @@
 // Describe an element so that the graph can find its source.
-// Invariant: the text is a dom-snapshot, in which a single `…` line stands for children that were left out.
+// Invariant: the text is a dom-snapshot, in which a single `…` line stands for content that was left out.
+// Nothing that the user typed is in it.
 
 import { childrenOf, HOST_TAG, lineage } from "./dom.js";
 import { componentName, hintFor } from "./react.js";
 import { call } from "./transport.js";
+import { typedContent } from "./typed.js";
 
-const OPAQUE_TAGS = new Set(["script", "style", "noscript", "textarea"]);
-// React mirrors what the user types into the `value` attribute, and into a textarea's text.
-const TYPED_INTO = "input:not([type=button], [type=submit], [type=reset], [type=checkbox], [type=radio])";
+const OPAQUE_TAGS = new Set(["script", "style", "noscript"]);
 const OWN_ATTRIBUTES = /^(data-ds-(ref|component-ref|component-preview)|contenteditable|data-(gdd|scopekit)-.*)$/;
 const MAX_VALUE = 2000;
 // How many elements of a subtree are described: the target's, a near sibling's, and a sibling's further up.
@@ -20,33 +20,44 @@ export const settings = { hints: true };
 const collapse = (text) => text.replace(/\s+/g, " ").trim();
 const nodesOf = (element) => [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
 
-function openingTag(element) {
-  const isPrivate = (name) => name === "value" && element.matches(TYPED_INTO);
-  const pairs = [...element.attributes].filter(({ name }) => !OWN_ATTRIBUTES.test(name) && !isPrivate(name));
+function openingTag(element, typed) {
+  const pairs = [...element.attributes].filter((pair) => !OWN_ATTRIBUTES.test(pair.name) && !typed.inAttribute(pair));
   const component = componentName(element);
   if (component) pairs.push({ name: "data-react-component", value: component });
   const quoted = (value) => value.slice(0, MAX_VALUE).replaceAll('"', "&quot;").replace(/[\r\n]/g, " ");
   return `<${element.localName.toLowerCase()}${pairs.map(({ name, value }) => ` ${name}="${quoted(value)}"`).join("")}>`;
 }
 
-function write(element, depth, lines, isOpen) {
-  const indent = "  ".repeat(depth);
-  lines.push(indent + openingTag(element));
-  const opaque = OPAQUE_TAGS.has(element.localName);
-  if (opaque ? element.firstChild : !isOpen(element) && childrenOf(element).length) {
-    lines.push(`${indent}  …`);
-  } else {
-    for (const node of nodesOf(element)) {
-      if (node.nodeType === Node.ELEMENT_NODE && node.localName !== HOST_TAG) write(node, depth + 1, lines, isOpen);
-      else if (node.nodeType === Node.TEXT_NODE && collapse(node.data)) lines.push(`${indent}  ${collapse(node.data)}`);
-    }
+function describe(root, isOpen) {
+  const typed = typedContent();
+  const lines = [];
+  const isText = (node) => node.nodeType === Node.TEXT_NODE && node.data.trim();
+
+  function isCut(element) {
+    if (OPAQUE_TAGS.has(element.localName)) return element.firstChild;
+    if (childrenOf(element).length) return !isOpen(element);
+    return nodesOf(element).some((node) => isText(node) && typed.inText(node));
   }
-  lines.push(`${indent}</${element.localName.toLowerCase()}>`);
-  return lines;
+
+  function write(element, indent) {
+    lines.push(indent + openingTag(element, typed));
+    if (isCut(element)) {
+      lines.push(`${indent}  …`);
+    } else {
+      for (const node of nodesOf(element)) {
+        if (node.nodeType === Node.ELEMENT_NODE && node.localName !== HOST_TAG) write(node, `${indent}  `);
+        else if (isText(node) && !typed.inText(node)) lines.push(`${indent}  ${collapse(node.data)}`);
+      }
+    }
+    lines.push(`${indent}</${element.localName.toLowerCase()}>`);
+  }
+
+  write(root, "");
+  return lines.join("\n");
 }
 
 export function snapshot(root = document.body) {
-  return write(root, 0, [], () => true).join("\n");
+  return describe(root, () => true);
 }
 
 /** Open a subtree level by level, while whole sets of children fit the budget. */
@@ -87,7 +98,7 @@ export async function evidenceFor(element) {
     }
   }
   openWithin(element, BUDGET.target, open);
-  const dom = write(chain[0], 0, [], (hop) => open.has(hop)).join("\n");
+  const dom = describe(chain[0], (hop) => open.has(hop));
   const hint = settings.hints ? await hintFor(element) : null;
   return { url: pageUrl(), dom, path: path.join("."), ...(hint && { hint }) };
 }

@@ -107,6 +107,48 @@ def test_an_open_shadow_root_is_picked_into(tmp_path, serve, page):
         expect(overlay.await_variant(1)).to_have_css("color", "rgb(0, 0, 255)")
 
 
+def test_nothing_that_the_user_typed_leaves_the_page(tmp_path, serve, page):
+    files = {
+        "index.html": '<!doctype html><div id="root"></div><script type="module" src="/main.jsx"></script>',
+        "main.jsx": """
+            import { useState } from "react";
+            import { createRoot } from "react-dom/client";
+            function Form() {
+              const [typed, setTyped] = useState({ name: "", password: "", note: "" });
+              const bind = (name) => ({
+                name, value: typed[name], onChange: (event) => setTyped({ ...typed, [name]: event.target.value }),
+              });
+              return (
+                <form data-draft={JSON.stringify(typed)}>
+                  <input {...bind("name")} />
+                  <input type="password" {...bind("password")} />
+                  <textarea {...bind("note")} />
+                  <p title={typed.name}>Hello, {typed.name.toUpperCase()}</p>
+                  <div contentEditable style={{ height: 20 }} />
+                  <input type="submit" value="Sign up" />
+                </form>
+              );
+            }
+            createRoot(document.getElementById("root")).render(<Form />);
+        """,
+    }
+    app = serve(write_project(tmp_path, files))
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    with api.start(app.root, app.url) as live:
+        overlay = Overlay(page, live.address)
+        fields = ["[name=name]", "[name=password]", "textarea", "[contenteditable]"]
+        for number, field in enumerate(fields):
+            page.locator("form").locator(field).fill(f"private-{number}")
+        for selector, line in zip([*fields, "p"], (10, 11, 12, 14, 13), strict=True):
+            overlay.pick(page.locator("form").locator(selector))
+            assert live.brief().element.line == line
+            overlay.discard()
+        sent.append(page.evaluate("import('/__scopekit/runtime/evidence.js').then(({ snapshot }) => snapshot())"))
+    assert "Sign up" in sent[-1]
+    assert [frame for frame in sent if "private-" in frame.lower()] == []
+
+
 @pytest.mark.parametrize(
     ("example", "opener", "closer", "file", "markup"),
     [

@@ -1,6 +1,6 @@
 import pytest
 
-from live.postcheck.check import check_contrast, check_files, check_styles
+from live.postcheck.check import check_contrast, check_files
 from live.postcheck.findings import PATTERNS, card_text, finding, report
 from scopekit.codemod.css_values import camel_name, read_declarations
 from scopekit.codemod.tailwind.defaults import NAMESPACES_4
@@ -39,7 +39,6 @@ def test_a_rule_sees_every_way_of_styling(rule, tag, css, classes):
     assert flagged("a.jsx", f"const A = styled.div`${{base}}; {tag} {{ {css} }}`;") == [rule]
     assert flagged("a.tsx", f'const A = () => <{tag} className={{cn("p-2", on && "{classes}")}} />;') == [rule]
     assert flagged("a.tsx", f'const A = () => <{tag} className="{classes}" />;', theme=None) == []
-    assert [each["ruleId"] for each in check_styles(styles, "a.jsx", 3, 5, tag)] == [rule]
 
 
 def test_zoom():
