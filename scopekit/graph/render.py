@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from scopekit.graph import libraries, routers
+from scopekit.graph.canvas import canvas_result
 from scopekit.graph.evaluate import call, enter, recursion_limit
 from scopekit.graph.modules import FUEL, Linker, writes_markup
 from scopekit.graph.nodes import Alt, Context, Loop, Node, Part, Portal, Text, Within
@@ -125,7 +126,7 @@ class Renderer:
             unset = {key: field for key, field in defaults.items() if is_null(props.get(key))}
             props = Obj(props.fields | unset, props.open, props.absent)
         self.linker.fuel = FUEL
-        result = enter(closure, [props, UNKNOWN], frame)
+        result = canvas_result(closure, props, frame) or enter(closure, [props, UNKNOWN], frame)
         within = Within(name, context.within, True) if name else context.within
         return self.render(result, context._replace(within=within, depth=context.depth + 1))
 
