@@ -1,10 +1,10 @@
 """Ask the browser whether a promoted override looks as the override did.
 
 Usage: python -m benchmarks.promotion [--count N] [--seed N] [--show]
-       python -m benchmarks.promotion FOLDER URL [PAGE]... [--count N] [--seed N] [--show]
+       python -m benchmarks.promotion FOLDER [PAGE]... [--count N] [--seed N] [--show]
 
-With no folder, it runs on the examples. Otherwise FOLDER is a disposable copy of a project and URL is its running
-development server: the copy is edited, and reverted after each batch.
+With no folder, it runs on the examples. Otherwise FOLDER is a Vite app with its packages installed. A temporary copy
+is served, edited, and reverted after each batch.
 
 A batch of seeded overrides is shown with `!important`, and every computed style and text of every element is
 recorded. The overrides are then written to source, and the page is loaded again without them. Any difference is
@@ -27,6 +27,7 @@ from scopekit.codemod.planner import plan
 from scopekit.codemod.wishes import Outcome, Plan, Wish
 from scopekit.graph.project import Graph
 from scopekit.locate.search import locate
+from scopekit.transaction.change import Change
 from scopekit.transaction.diff import unified_diff
 from scopekit.transaction.store import apply, revert
 from tests.support.browser import VIEWPORT, copy_app, launch_chromium, observe, vite
@@ -83,7 +84,9 @@ ELEMENTS = """() => {
   const found = [];
   const isInList = (element) => {
     let fiber = Object.entries(element).find(([key]) => key.startsWith("__reactFiber$"))?.[1];
-    while (fiber && (fiber.key === null || /^\\.[\\d.:]*$/.test(fiber.key))) fiber = fiber.return;
+    const hasKey = (each) => each && each.key !== null && !/^\\.[\\d.:]*$/.test(each.key);
+    const isRow = (each) => hasKey(each) && (hasKey(each.sibling) || (each.index > 0 && hasKey(each.return.child)));
+    while (fiber && !isRow(fiber)) fiber = fiber.return;
     return Boolean(fiber);
   };
   const visit = (parent, path) => [...parent.children].forEach((element, index) => {
@@ -126,12 +129,15 @@ CAPTURE = """() => {
   return JSON.stringify([["tag", "text", ...names], rows]);
 }"""
 
+Differences = dict[tuple[str, str], tuple[str, str]]
+"""Two values, by an element's path and a property."""
+
 
 class Override(NamedTuple):
     path: tuple[int, ...]
     tag: str
     keyed: bool
-    """React itself has it under a key, as it has each row of a list."""
+    """React itself has it under a key, among others that have one, as it has each row of a list."""
     name: str
     value: str
 
@@ -181,8 +187,8 @@ class Trial:
             wishes.append(Wish(located, styles, text, width=VIEWPORT["width"]))
         return plan(self.graph, wishes)
 
-    def faults(self, overrides: Sequence[Override]) -> Iterator[tuple[Sequence[Override], str]]:
-        """The smallest groups whose promotion does not look like the overrides, each with what differs."""
+    def compare(self, overrides: Sequence[Override]) -> tuple[Differences, list[Change]]:
+        """How the page with these overrides promoted differs from the page with them shown."""
         self.load()
         self.page.evaluate(OVERRIDE, [[list(each.path), each.name, each.value] for each in overrides])
         self.page.evaluate(SETTLE)
@@ -190,21 +196,28 @@ class Trial:
         changes = self.plan(overrides).changes
         transaction = apply(self.graph.root, changes)["transaction"]
         try:
-            self.load()
-            wrong = {key: pair for key, pair in differences(expected, self.capture()).items() if key not in self.noise}
+            for _ in range(2):  # On a busy machine, the first load may be of what the server had before.
+                self.load()
+                found = differences(expected, self.capture())
+                if not (wrong := {key: pair for key, pair in found.items() if key not in self.noise}):
+                    break
         finally:
             if transaction:
                 revert(self.graph.root, transaction)
+        return wrong, changes
+
+    def faults(self, overrides: Sequence[Override]) -> Iterator[tuple[Sequence[Override], str]]:
+        """The smallest groups whose promotion does not look like the overrides, each with what differs."""
+        wrong, changes = self.compare(overrides)
         if wrong:
             half = len(overrides) // 2
-            inner = (
-                [fault for part in (overrides[:half], overrides[half:]) for fault in self.faults(part)] if half else []
-            )
+            parts = (overrides[:half], overrides[half:]) if half else ()
             shown = "".join(f"    {path} {name}: {pair}\n" for (path, name), pair in list(wrong.items())[:6])
+            inner = [fault for part in parts for fault in self.faults(part)]
             yield from inner or [(overrides, shown + unified_diff(changes))]
 
 
-def differences(one: Any, other: Any) -> dict[tuple[str, str], tuple[str, str]]:
+def differences(one: Any, other: Any) -> Differences:
     (names, before), (_, after) = one, other
     found = {}
     for path in before | after:
@@ -237,9 +250,7 @@ def measure(
             tally.update(verdict(*result) for result in results)
             for override, outcome in results:
                 if show and outcome.declined and verdict(override, outcome) != "list-row":
-                    print(
-                        f"  declined {trial.observed.url} {override}: {outcome.declined.code}: {outcome.declined.message}"
-                    )
+                    print(f"  declined {trial.observed.url} {override}:", *outcome.declined)
             for group, report in trial.faults([override for override, outcome in results if not outcome.declined]):
                 tally.update(wrong=len(group))
                 tally.subtract(promoted=len(group))
@@ -259,30 +270,22 @@ def summary(name: str, tally: Counter[str]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("url", nargs="?")
     parser.add_argument("pages", nargs="*", default=["/"])
     parser.add_argument("--count", type=int, default=50, help="overrides on each page")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--show", action="store_true", help="list what was declined, and why")
     arguments = parser.parse_args()
-    if arguments.folder and not arguments.url:
-        parser.error("give the URL of the folder's development server")
+    apps = {arguments.folder.resolve(): arguments.pages} if arguments.folder else EXAMPLES
     total: Counter[str] = Counter()
     with launch_chromium() as browser:
-
-        def run(root: Path, origin: str, pages: Sequence[str]) -> None:
-            urls = [origin.rstrip("/") + page for page in pages]
-            tally = measure(browser, root, urls, arguments.count, arguments.seed, show=arguments.show)
-            print(summary(root.name, tally), flush=True)
+        for source, pages in apps.items():
+            with tempfile.TemporaryDirectory() as folder, vite(copy_app(source, Path(folder, "app"))) as app:
+                urls = [app.url + page for page in pages]
+                tally = measure(browser, app.root.resolve(), urls, arguments.count, arguments.seed, show=arguments.show)
+            print(summary(Path(source).name, tally), flush=True)
             total.update(tally)
-
-        if arguments.folder:
-            run(arguments.folder.resolve(), arguments.url, arguments.pages)
-        else:
-            for name, pages in EXAMPLES.items():
-                with tempfile.TemporaryDirectory() as folder, vite(copy_app(name, Path(folder, name))) as app:
-                    run(app.root.resolve(), app.url, pages)
-            print(summary("all", total))
+    if len(apps) > 1:
+        print(summary("all", total))
     return 1 if total["wrong"] else 0
 
 

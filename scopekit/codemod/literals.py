@@ -5,16 +5,15 @@ Invariant: a use that the graph can follow is never left out.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.nodes import Text, leaves
 from scopekit.graph.values import Const, Items, Joined, Maybe, Obj, OneOf, StyledClass, Value
-from scopekit.parsers import summary as written
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.values import Markup
 
 LABELS = frozenset({"key", "alt", "title", "aria-label", "placeholder"})
 """Attributes that should say what the text says, or that only need to be distinct."""
@@ -44,6 +43,22 @@ def uses_of(graph: Graph, path: str, start: int) -> list[Use]:
     return found
 
 
+def sites_given(graph: Graph, literal: Const) -> list[tuple[Markup, str]]:
+    """The calls of components that are given a literal, each with the prop, or "" if it is inside a record or list."""
+    forest = graph.forest_around([literal.path])
+    if sites_given not in forest.cache:
+        index: dict[tuple[str, int], list[tuple[Markup, str]]] = {}
+        known: dict[Value, frozenset[tuple[str, int]]] = {}
+        for site in dict.fromkeys(site for node in forest.nodes for site in node.site.callers()):
+            for prop, field in site.props.fields.items():
+                for place in _places_in(field.value, known, _MAX_DEPTH) if prop != "key" else ():
+                    index.setdefault(place, []).append((site, "" if type(field.value) in (Obj, Items) else prop))
+        forest.cache[sites_given] = index
+    found: list[tuple[Markup, str]]
+    found = forest.cache[sites_given].get((literal.path, literal.start), [])  # type: ignore[attr-defined]
+    return found
+
+
 def _places_in(value: Value, known: dict[Value, frozenset[tuple[str, int]]], depth: int) -> frozenset[tuple[str, int]]:
     if type(value) is Const:
         return frozenset([(value.path, value.start)] if value.path else [])
@@ -70,39 +85,3 @@ def _inside(value: Value) -> tuple[Value, ...]:
         case Obj():
             return tuple(field.value for field in value.fields.values())
     return ()
-
-
-def expressions_in(root: object) -> Iterator[tuple[object, ...]]:
-    """Every expression and entry of a summary's expression, leaving out the attributes in `LABELS`."""
-    pending = [root]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, dict):
-            pending += item.values()
-        elif isinstance(item, tuple) and not (type(item) is written.Entry and item.key in ("key", "aria-label", "alt")):
-            yield item
-            pending += item
-
-
-def last_name(expression: object) -> str | None:
-    """`title` for both `title` and `card.title`."""
-    if type(expression) is written.Member and isinstance(expression.key, str):
-        return expression.key
-    return expression.name if type(expression) is written.Name else None
-
-
-def is_computed_with(root: object, names: set[str]) -> bool:
-    """Whether code compares something of one of these names, looks it up, or hands it to a function."""
-    for item in expressions_in(root):
-        operands: tuple[object, ...] = ()
-        if type(item) is written.Operation and item.operator in ("==", "!=", "<", "<=", ">", ">=", "-"):
-            is_null_check = any(type(side) is written.Literal and not side.value for side in (item.left, item.right))
-            is_type_check = written.Unknown in (type(item.left), type(item.right))
-            operands = () if is_null_check or is_type_check else (item.left, item.right)
-        elif type(item) is written.Member:
-            operands = (item.key,)
-        elif type(item) is written.Call:
-            operands = (*item.arguments, item.callee.owner if type(item.callee) is written.Member else None)
-        if any(last_name(operand) in names for operand in operands):
-            return True
-    return False

@@ -140,7 +140,7 @@ def chain_of(node: Node) -> list[Link]:
     """The node's site, then the call of the component that holds it, and so on. Only these can hand a prop down."""
     chain, site = [], node.site
     for caller in node.site.callers():
-        for closure in _components_in(caller.kind.value):
+        for closure in components_in(caller.kind.value):
             function = closure.function
             if closure.scope.module.path == site.path and function.start <= site.element.start < function.end:
                 chain.append(Link(site, function))
@@ -149,14 +149,14 @@ def chain_of(node: Node) -> list[Link]:
     return [*chain, Link(site, None)]
 
 
-def _components_in(kind: Value) -> Iterator[Closure]:
+def components_in(kind: Value) -> Iterator[Closure]:
     for option in options(kind):
         if type(option) is Closure:
             yield option
         elif type(option) is Styled:
-            yield from _components_in(option.base)
+            yield from components_in(option.base)
         elif type(option) is External and option.given:
-            yield from _components_in(option.given[0])
+            yield from components_in(option.given[0])
 
 
 def lineage(node: Node) -> list[Node]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod import literals
 from scopekit.codemod.dependencies import maker
+from scopekit.codemod.identifiers import find_reader
 from scopekit.codemod.passing import carry, names_for, pass_value
 from scopekit.codemod.target import where
 from scopekit.errors import Refused
@@ -151,7 +152,7 @@ def _shown(piece: Piece) -> str | None:
 
 def _set_literal(work: Workspace, target: Target, literal: Const, text: str) -> Mark:
     old, what = literal.text, f"The text at {work.where(literal.path, literal.start)}"
-    start, end = work.span(literal.path, literal.start, literal.end)
+    start, end = work.literal(literal)
     if old.strip() == text:
         return work.mark(literal.path, start)
     is_child = [at for at, link in enumerate(target.chain) if _is_written_at(link.site, literal)]
@@ -197,35 +198,13 @@ def _is_written_at(site: Markup, literal: Const) -> bool:
 
 
 def _require_only_shown(work: Workspace, target: Target, literal: Const, what: str) -> None:
-    """A label that code also compares or looks up is an identifier, and changing it would change behaviour."""
-    if any(
-        child.start == literal.start
-        for link in target.chain
-        for child in link.site.element.children
-        if type(child) is written.Literal
-    ):
-        return
-    names = {
-        name for link in target.chain for child in link.site.element.children if (name := literals.last_name(child))
-    }
-    summary = work.graph.index.summary(literal.path)
-    for item in literals.expressions_in((summary.bindings, summary.exports)):
-        if type(item) is written.Entry and type(item.value) is written.Literal and item.value.start == literal.start:
-            names.add(str(item.key))
-    names.discard("children")
-    for site, _ in target.chain:
-        around = (
-            each
-            for each in work.graph.index.summary(site.path).functions
-            if each.start <= site.element.start < each.end
+    if not _is_markup_text(work, literal) and (reader := find_reader(work.graph, target, literal)):
+        path, function = reader
+        raise Refused(
+            "shared-value",
+            f"{what} is not only shown: the code at {work.where(path, function.start)} compares it, looks it up or "
+            "passes it to a function. Use --reach all to change it all the same.",
         )
-        function = next(around, None)
-        if function and literals.is_computed_with(function, names):
-            raise Refused(
-                "shared-value",
-                f"{what} is not only shown: the code at {work.where(site.path, function.start)} "
-                "compares it or passes it on. Use --reach all to change it all the same.",
-            )
 
 
 def _lift(work: Workspace, target: Target, literal: Const, at: int, text: str) -> Mark:

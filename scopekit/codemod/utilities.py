@@ -182,9 +182,7 @@ class Utilities:
         if (not add and not gone) or not kept >= set(add):
             raise Refused("outranked", f"Another class would displace the new one at {target.where}.")
         if literal and holders and gone:
-            at = work.writer(literal.path).replace_classes(
-                *work.span(literal.path, literal.start, literal.end), gone, add
-            )
+            at = work.writer(literal.path).replace_classes(*work.literal(literal), gone, add)
             mark = work.mark(literal.path, at)
             work.touch_shared(target, holders, self.name, f"The class at {work.where(literal.path, literal.start)}")
         else:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from scopekit.codemod.writers.base import Writer
     from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
-    from scopekit.graph.values import Markup
+    from scopekit.graph.values import Const, Markup
 
 
 class Mark(NamedTuple):
@@ -56,6 +56,14 @@ class Workspace:
 
     def span(self, path: str, start: int, end: int) -> tuple[int, int]:
         return self.draft(path).follow_span(start, end, self._known.get(path, 0))
+
+    def literal(self, literal: Const) -> tuple[int, int]:
+        """The literal's span in the draft. What has since been written against its quotes is no part of it."""
+        path, start, end = literal.path, literal.start, literal.end
+        text = self.graph.index.source(path)[start:end]
+        quote = int(len(text) > 1 and text[0] == text[-1] and text[0] in b"'\"`")
+        start, end = self.span(path, start + quote, end - quote)
+        return start - quote, end + quote
 
     def element(self, site: Markup) -> int:
         return self.at(*site.place)

@@ -1,0 +1,346 @@
+"""From a wish to a diff, on whole projects. `[[old|new]]` marks all that may change."""
+
+import re
+
+import pytest
+
+from scopekit.codemod.editing import edit
+from scopekit.graph.project import Graph
+from scopekit.transaction.store import revert
+from tests.support.projects import read_project, split_files, write_project
+
+CHANGE = re.compile(r"\[\[(.*?)\|(.*?)\]\]", re.DOTALL)
+MOUNT = """
+    import { createRoot } from "react-dom/client";
+    import App from "./App";
+    createRoot(document.getElementById("root")).render(<App />);
+"""
+TAILWIND = {
+    "package.json": '{"dependencies": {"tailwindcss": "^4.1.0"}}',
+    "main.jsx": f'\n    import "./app.css";{MOUNT}',
+    "app.css": '@import "tailwindcss";\n@theme { --text-note: 13px; --color-brand: #1b2a6b; }\n',
+    "cn.js": """
+        import { clsx } from "clsx";
+        import { twMerge } from "tailwind-merge";
+        export const cn = (...names) => twMerge(clsx(names));
+    """,
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    def write(fixture, base=None):
+        return write_project(tmp_path, {"main.jsx": MOUNT, **(base or {}), **split_files(CHANGE.sub(r"\1", fixture))})
+
+    return write
+
+
+def run(root, target, **wish):
+    return edit(Graph(str(root)), {"selector": target} if isinstance(target, str) else target, **wish)
+
+
+@pytest.fixture
+def check(project):
+    """The edit makes the marked changes and no others, a second one makes none, and a revert undoes it."""
+
+    def check(fixture, target, base=None, **wish):
+        root = project(fixture, base)
+        before = read_project(root)
+        result = run(root, target, **wish)
+        assert "declined" not in result, result
+        expected = {name: text.encode() for name, text in split_files(CHANGE.sub(r"\2", fixture)).items()}
+        assert read_project(root) == before | expected, result["diff"]
+        assert run(root, target, **wish).get("diff") == ""
+        revert(str(root), result["transaction"])
+        assert read_project(root) == before
+        return result
+
+    return check
+
+
+@pytest.fixture
+def declines(project):
+    def declines(fixture, target, code, base=None, **wish):
+        root = project(fixture, base)
+        before = read_project(root)
+        result = run(root, target, **wish)
+        assert result.get("declined", {}).get("code") == code, result
+        assert read_project(root) == before
+        return result["declined"]["message"]
+
+    return declines
+
+
+def test_one_instance_is_styled_at_its_call_site(check):
+    check(
+        """
+        // file: App.jsx
+        const Button = ({ children, ...rest }) => <button {...rest}>{children}</button>;
+        export default () => <p><Button id="pay"[[| style={{ padding: 8 }}]]>Pay</Button><Button>Back</Button></p>;
+        """,
+        "#pay",
+        styles={"padding": "8px"},
+    )
+
+
+def test_a_missing_pass_through_is_added(check):
+    result = check(
+        """
+        // file: App.jsx
+        const Tag = ({ id[[|, style]] }) => <b id={id} style={{ top: 1[[|, ...style]] }} />;
+        export default () => <p><Tag id="a"[[| style={{ top: 2 }}]] /><Tag id="b" /></p>;
+        """,
+        "#a",
+        styles={"top": "2px"},
+    )
+    assert "new optional prop, `style`" in result["notes"][0]
+
+
+def test_a_prop_that_would_have_no_effect_is_not_written(declines):
+    message = declines(
+        """
+        // file: App.jsx
+        import Calendar from "some-calendar";
+        export default () => <Calendar id="a" />;
+        """,
+        {"at": "App.jsx:2"},
+        "library-element",
+        styles={"top": "2px"},
+    )
+    assert "some-calendar" in message
+
+
+ROWS = """
+    // file: App.jsx
+    const plans = [{ id: "a", name: "Free" }, { id: "b", name: "Pro" }];
+    export default () => <ul>{plans.map((plan) => <li key={plan.id} id={plan.id}>{plan.name}</li>)}</ul>;
+"""
+
+
+def test_one_row_cannot_be_styled_but_all_can(declines, check):
+    assert "--reach all" in declines(ROWS, "#b", "list-row", styles={"top": "0"})
+    check(ROWS.replace("id={plan.id}", "id={plan.id}[[| style={{ top: 0 }}]]"), "#b", styles={"top": "0"}, reach="all")
+
+
+def test_the_text_of_a_row_is_changed_in_its_data(check):
+    check(ROWS.replace('"Pro"', '"[[Pro|Team]]"'), "#b", text="Team")
+
+
+def test_only_the_conflicting_utility_goes(check):
+    result = check(
+        """
+        // file: App.jsx
+        export default () => <p className="text-note [[text-red-600|text-brand]] md:text-blue-600" />;
+        """,
+        "p",
+        TAILWIND,
+        styles={"color": "#1b2a6b"},
+    )
+    assert "md:text-blue-600" in result["notes"][0]
+
+
+def test_the_width_chooses_the_breakpoint(check):
+    check(
+        """
+        // file: App.jsx
+        export default () => <p className="p-2 md:p-[[4|6]]" />;
+        """,
+        "p",
+        TAILWIND,
+        styles={"padding": "24px"},
+        width=1200,
+    )
+
+
+CONDITIONAL = """
+    // file: App.jsx
+    import { cn } from "./cn";
+    export default () => <p className={cn("p-2", window.big && "p-6")} />;
+"""
+
+
+def test_the_class_that_was_in_force_is_changed(project):
+    root = project(CONDITIONAL, TAILWIND)
+    result = run(root, {"dom": '<body>\n  <p class="p-6">\n  </p>\n</body>', "path": "0"}, styles={"padding": "32px"})
+    assert 'cn("p-2", window.big && "p-8")' in result["diff"]
+
+
+def test_a_conditional_class_needs_the_page(declines):
+    assert "App.jsx:2" in declines(CONDITIONAL, "p", "conditional-class", TAILWIND, styles={"padding": "32px"})
+
+
+VARIANTS = """
+    // file: App.jsx
+    import { cva } from "class-variance-authority";
+    import { cn } from "./cn";
+    const look = cva("flex", { variants: { size: { big: "px-6", small: "px-2" } } });
+    const Button = ({ size, className, ...rest }) => <button className={cn(look({ size }), className)} {...rest} />;
+    export default () => <p><Button id="a" size="big" /><Button size="big" /><Button size="small" /></p>;
+"""
+
+
+def test_a_shared_variant_is_overridden_at_the_call_site(check):
+    fixture = VARIANTS.replace('id="a" size="big"', 'id="a" size="big"[[| className="px-8"]]')
+    check(fixture, "#a", TAILWIND, styles={"padding-inline": "32px"})
+
+
+@pytest.mark.parametrize(
+    ("sheet", "lines", "element"),
+    [
+        ("a.css", 'import "./a.css";', '<p className="card" />'),
+        ("a.scss", 'import "./a.scss";', '<p className="card" />'),
+        ("a.module.css", 'import s from "./a.module.css";', "<p className={s.card} />"),
+    ],
+)
+def test_a_longhand_follows_the_shorthand_in_the_rule(check, sheet, lines, element):
+    check(
+        f"""
+        // file: App.jsx
+        {lines}
+        export default () => {element};
+        // file: {sheet}
+        .card {{ padding: 8px 16px;[[| padding-left: 24px;]] color: red; }}
+        """,
+        "p",
+        styles={"paddingLeft": "24px"},
+    )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'import styled from "styled-components"; const P = styled.p`top: [[1|2]]px;`; export default () => <P />;',
+        'import styled from "@emotion/styled"; const P = styled.p({ top: [[1|2]] }); export default () => <P />;',
+        'import { css } from "@emotion/react"; export default () => <p css={css`top: [[1|2]]px;`} />;',
+        'import Box from "@mui/material/Box"; export default () => <Box component="p" sx={{ top: [[1|2]] }} />;',
+        "const look = { top: [[1|2]] }; export default () => <p style={look} />;",
+    ],
+)
+def test_css_in_js_is_changed_in_place(check, source):
+    check(f"// file: App.jsx\n{source}\n", "p", styles={"top": "2px"})
+
+
+SHARED = """
+    // file: App.jsx
+    import "./a.css";
+    export default () => <p><b id="a" className="tag" /><i className="tag" /></p>;
+    // file: a.css
+    :root { --brand: red; }
+    .tag { color: var(--brand); }
+"""
+
+
+def test_a_shared_rule_is_left_alone_for_one_element(check):
+    check(SHARED.replace('"tag" /><i', '"tag"[[| style={{ color: "blue" }}]] /><i'), "#a", styles={"color": "blue"})
+
+
+def test_reach_all_changes_the_rule_but_not_the_token(check):
+    result = check(SHARED.replace("var(--brand)", "[[var(--brand)|blue]]"), "#a", styles={"color": "blue"}, reach="all")
+    assert "2 elements" in result["notes"][0]
+
+
+def test_a_value_that_would_lose_is_declined(declines):
+    fixture = SHARED.replace("var(--brand)", "red !important")
+    assert "a.css:2" in declines(fixture, "#a", "important", styles={"color": "blue"})
+
+
+def test_a_style_is_removed_where_it_is_set(check):
+    check(
+        """
+        // file: App.jsx
+        export default () => <p className="flex[[ p-2|]]"[[ style={{ top: 1 }}|]] />;
+        """,
+        "p",
+        TAILWIND,
+        styles={"top": None, "padding": None},
+    )
+
+
+def test_html_is_edited_in_its_own_manner(check):
+    check(
+        """
+        // file: page.html
+        <style>h1 { color: [[red|blue]] }</style>
+        <h1>[[Hi|a &lt; b]]</h1>
+        """,
+        "h1",
+        {"main.jsx": ""},
+        styles={"color": "blue"},
+        text="a < b",
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ('export default () => <h1>[[Hi|{"a < b {c}"}]]</h1>;', "a < b {c}"),
+        ("export default () => <h1>[[Hi|Bye]] <b>{window.name}</b></h1>;", "Bye"),
+        ('const T = ({ title }) => <h1>{title}</h1>; export default () => <T title="[[Hi|Bye]]" />;', "Bye"),
+        ("const T = ({ children }) => <h1>{children}</h1>; export default () => <T>[[Hi|Bye]]</T>;", "Bye"),
+        ('const copy = { home: "[[Hi|Bye]]" }; export default () => <h1>{copy.home}</h1>;', "Bye"),
+    ],
+)
+def test_text_is_changed_in_the_literal_that_supplies_it(check, source, text):
+    check(f'// file: App.jsx\nimport "react";\n{source}\n', "h1", text=text)
+
+
+def test_computed_text_is_declined_with_its_expression(declines):
+    fixture = '// file: App.jsx\nimport { t } from "i18next";\nexport default () => <h1>{t("home.title")}</h1>;\n'
+    assert '{t("home.title")}' in declines(fixture, "h1", "computed-text", text="Bye")
+
+
+def test_a_label_that_code_compares_is_not_changed(declines):
+    declines(
+        """
+        // file: App.jsx
+        const Tab = ({ name }) => <b id={name === "Home" ? "a" : "b"}>{name}</b>;
+        export default () => <Tab name="Home" />;
+        """,
+        "b",
+        "shared-value",
+        text="Start",
+    )
+
+
+def test_a_label_that_another_component_looks_up_is_not_changed(declines):
+    declines(
+        """
+        // file: App.jsx
+        const tones = { ready: "green" };
+        const Dot = ({ tone: key }) => <i className={tones[key]} />;
+        const rows = [{ state: "ready" }];
+        export default () => rows.map((row) => <p><Dot tone={row.state} /><b>{row.state}</b></p>);
+        """,
+        "b",
+        "shared-value",
+        text="Done",
+    )
+
+
+def test_a_text_can_follow_a_prop_that_was_added_beside_it(check):
+    check(
+        """
+        // file: App.jsx
+        const Field = ({ id, label, style }) => <b id={id} style={style}>{label}</b>;
+        export default () => <p><Field id="a" label="[[A|Z]]"[[| style={{ top: 0 }}]] /><Field id="b" label="B" /></p>;
+        """,
+        "#a",
+        styles={"top": "0"},
+        text="Z",
+    )
+
+
+def test_several_changes_to_one_element_compose(check):
+    check(
+        """
+        // file: App.jsx
+        export default () => <p[[| style={{ padding: 4, paddingLeft: 8, top: 0 }}]]>[[Hi|Bye]]</p>;
+        """,
+        "p",
+        styles={"padding": "4px", "padding-left": "8px", "top": "0"},
+        text="Bye",
+    )
+
+
+def test_one_declined_part_leaves_the_others_unwritten(declines):
+    declines(ROWS, "#b", "list-row", styles={"top": "0"}, text="Team")
