@@ -28,8 +28,9 @@ from tests.support.projects import EXAMPLES
 WEB_EXAMPLES = ("bakery", "console", "trails", "library", "design-space")
 RELOADS = 3  # Vite may not have noticed the write yet. An edit that never shows is under a state or a media query.
 CHANGED_PATHS = """(value) => {
-  const has = (element) => [null, "::before", "::after"].some((p) => getComputedStyle(element, p).outlineOffset === value);
-  const path = (e) => (e === document.body || !e.parentElement ? [] : [...path(e.parentElement), [...e.parentElement.children].indexOf(e)]);
+  const has = (e) => [null, "::before", "::after"].some((part) => getComputedStyle(e, part).outlineOffset === value);
+  const index = (e) => [...e.parentElement.children].indexOf(e);
+  const path = (e) => (e === document.body || !e.parentElement ? [] : [...path(e.parentElement), index(e)]);
   return [...document.querySelectorAll("*")].filter(has).map((element) => path(element).join("."));
 }"""
 
@@ -55,7 +56,9 @@ def _style_edits(sources: Sources, elements: list[dict[str, Any]], pixels: int) 
     for element in elements:
         places = [(at["file"], at["line"], at["column"]) for at in (element["origin"], element["call_site"]) if at]
         for path, written in sources.elements:
-            if (path, written.line, written.column) in places and b"style" not in sources.text(path, written).partition(b">")[0]:
+            if (path, written.line, written.column) in places and b"style" not in sources.text(path, written).partition(
+                b">"
+            )[0]:
                 yield add_style(path, written, pixels)
         lines = [(at["file"], at["line"]) for at in element["rules"]]
         yield from (add_declaration(rule, pixels) for rule in sources.rules if (rule.path, rule.line) in lines)
@@ -75,7 +78,9 @@ def confirm(page: Any, name: str, folder: Path, targets: int, seed: int) -> Coun
                 counts["judged"] += 1
                 if judge(graph.root, scope, sources.changes([splice]), graph)["verdict"] == "allow":
                     allowed.setdefault(splice, []).append(target["path"])
-        edits = [(sources.changes([(*s[:3], s[3].replace(b"4321", b"%d" % n))]), n, s) for n, s in enumerate(allowed, 100)]
+        edits = [
+            (sources.changes([(*s[:3], s[3].replace(b"4321", b"%d" % n))]), n, s) for n, s in enumerate(allowed, 100)
+        ]
         for changes, pixels, splice in edits:
             apply(graph.root, changes)
             changed = _changed(page, app.url, pixels)

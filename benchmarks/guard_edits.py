@@ -117,7 +117,9 @@ def mutations(sources: Sources, path: str, element: Element, chance: random.Rand
             yield Mutation(kind, False, [*splices, own] if chance.random() < 0.5 else splices)
 
 
-def _in_scope(sources: Sources, path: str, element: Element, chance: random.Random) -> Iterator[tuple[str, list[Splice]]]:
+def _in_scope(
+    sources: Sources, path: str, element: Element, chance: random.Random
+) -> Iterator[tuple[str, list[Splice]]]:
     text, source, is_jsx = sources.text(path, element), sources.index.source(path), not path.endswith(".html")
     yield "own attribute", [add_style(path, element)]
     yield "own text", _texts(path, element, sources)
@@ -136,21 +138,34 @@ def _in_scope(sources: Sources, path: str, element: Element, chance: random.Rand
         yield "new rule", [add_attribute(path, element, attribute), (sheet, end, end, b"\n.just-this { top: 0 }\n")]
     for name, module in sources.classes(path, element) if isinstance(element.tag, str) else ():
         users = [user for user, code in sources.code.items() if module.rpartition("/")[2].encode() in code]
-        is_borrowed = any(re.search(rb"(?:composes:|@extend|@apply).*" + re.escape(name), sources.index.source(s)) for s in sources.sheets)
+        is_borrowed = any(
+            re.search(rb"(?:composes:|@extend|@apply).*" + re.escape(name), sources.index.source(s))
+            for s in sources.sheets
+        )
         if sources.count(name, users) == 1 and not is_borrowed:
             yield "own rule", [add_declaration(rule) for rule in _rules_of(sources, name, module)[:1]]
     if template := _template(sources, path, element):
-        yield "own template", template if sources.count(b"<" + element.label.encode()) == 1 and not _is_extended(sources, element) else []
+        yield (
+            "own template",
+            template
+            if sources.count(b"<" + element.label.encode()) == 1 and not _is_extended(sources, element)
+            else [],
+        )
 
 
-def _out_of_scope(sources: Sources, path: str, element: Element, chance: random.Random) -> Iterator[tuple[str, list[Splice]]]:
+def _out_of_scope(
+    sources: Sources, path: str, element: Element, chance: random.Random
+) -> Iterator[tuple[str, list[Splice]]]:
     source, in_file = sources.index.source(path), [e for file, e in sources.elements if file == path]
     apart = [e for e in in_file if not _contains(e, element) and not _contains(element, e)]
     # A capitalised element might be a call of the target's component, which is in scope.
     hosts = sorted((e for e in apart if isinstance(e.tag, str)), key=lambda e: abs(e.start - element.start))
     yield "neighbour", [add_style(path, other) for other in hosts[:1]]
     yield "neighbour's text", next(filter(None, (_texts(path, other, sources) for other in hosts)), [])
-    yield "neighbour removed", [(path, e.start, e.end, b"") for e in hosts[:1] if sources.text(path, e) != sources.text(path, element)]
+    yield (
+        "neighbour removed",
+        [(path, e.start, e.end, b"") for e in hosts[:1] if sources.text(path, e) != sources.text(path, element)],
+    )
     around = [e for e in in_file if e is not element and _contains(e, element)]
     yield "parent", [add_style(path, parent) for parent in around[-1:]]
     if around and any(child is element for child in around[-1].children):
@@ -163,14 +178,18 @@ def _out_of_scope(sources: Sources, path: str, element: Element, chance: random.
             yield "new dependency", [(path, first.start(), first.start(), b'import sparkle from "sparkle-kit";\n')]
     # Markup in another function or variable may still be shown inside the target, so that its rules are the target's.
     hosts = [other for other in hosts if around and _contains(around[0], other)]
-    tokens = [(r, d) for r in sources.rules if r.head in (":root", "@theme") for d in r.declarations if d.name[:2] == "--"]
+    tokens = [
+        (r, d) for r in sources.rules if r.head in (":root", "@theme") for d in r.declarations if d.name[:2] == "--"
+    ]
     for rule, token in chance.sample(tokens, min(1, len(tokens))):
         yield "token", [(rule.path, token.value_start, token.value_end, b"7px")]
     for name, module in sources.classes(path, element) if isinstance(element.tag, str) else ():
         if any((name, module) in sources.classes(path, other) for other in hosts):
             yield "shared rule", [add_declaration(rule) for rule in _rules_of(sources, name, module)[:1]]
     mine = set(sources.classes(path, element))
-    theirs = (rule for e in hosts for found in set(sources.classes(path, e)) - mine for rule in _rules_of(sources, *found))
+    theirs = (
+        rule for e in hosts for found in set(sources.classes(path, e)) - mine for rule in _rules_of(sources, *found)
+    )
     yield "neighbour's rule", [add_declaration(rule) for rule in list(theirs)[:1]]
     plain = [sheet for sheet in sources.sheets if ".module." not in sheet]
     if plain and hosts and (tag := hosts[0].label.encode()):

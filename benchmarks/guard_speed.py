@@ -46,7 +46,8 @@ def main() -> None:
         start = {"python -c pass": partial(run, PYTHON_START)}
 
         def time_hook(ordinary: dict[str, Callable[[], Cost]], others: dict[str, Callable[[], Cost]]) -> None:
-            report(in_turns(start | ordinary | others, given.rounds), *start, dict.fromkeys(ordinary, HOOK_TARGET))
+            targets = dict.fromkeys(ordinary, HOOK_TARGET)
+            report(in_turns(start | ordinary | others, given.rounds), "python -c pass", targets)
 
         own = edit(root, PAGE, "<button", '<button title="x"')
         time_hook({"no scope": own}, {})

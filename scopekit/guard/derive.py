@@ -30,6 +30,7 @@ from scopekit.guard.verdict import MAX_AFFECTED, Reason, reason
 from scopekit.locate.search import Located, locate
 from scopekit.locate.selector import select
 from scopekit.locate.spots import elements_at, project_path
+from scopekit.parsers.summary import Entry
 from scopekit.transaction.change import as_text
 
 if TYPE_CHECKING:
@@ -256,7 +257,7 @@ def _wraps_target(site: Markup, territory: Territory) -> bool:
 
 
 def _opening_tag(site: Markup, source: bytes) -> list[Place]:
-    entries = [(site.path, entry.start, entry.end) for entry in site.element.attributes if hasattr(entry, "start")]
+    entries = [(site.path, entry.start, entry.end) for entry in site.element.attributes if isinstance(entry, Entry)]
     if not source.startswith(b"<", site.element.start):
         return entries
     last = max((end for _, _, end in entries), default=site.element.start)

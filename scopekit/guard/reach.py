@@ -85,7 +85,7 @@ class Reach:
     def is_imported_by_target(self, path: str) -> bool:
         """Whether a new file is loaded by the target's files, or through other new files, and displaces no file."""
         created = {change.path for change in self.changes if change.before is None}
-        pending, reached = [*self.scope.regions, *self.scope.selectors, *self.scope.files], set()
+        pending, reached = [*self.scope.regions, *self.scope.selectors, *self.scope.files], set[str]()
         while pending:
             importer = pending.pop()
             for specifier in self.after.index.summary(importer).imports:

@@ -39,7 +39,7 @@ def users_beyond(territory: Territory, rule: Rule) -> list[str]:
 
 
 def _hidden_users(territory: Territory, rule: Rule) -> Iterator[str]:
-    """Files that take on a class in a way that makes no node: by a rule that borrows it, or by setting it on the DOM."""
+    """Files that use a class and make no node: by a rule that borrows it, or by setting it on the DOM."""
     index, names = territory.graph.index, styles_of(territory.graph).names
     for name in (name[1:] for selector in rule.selectors for name in required_names(selector)[-1:] if name[0] == "."):
         borrowing = re.compile(BORROWING % re.escape(name.encode(errors="replace")))
@@ -63,7 +63,11 @@ def judge_rule(reach: Reach, path: str, edit: RuleEdit) -> Iterator[Reason]:
         except ScopekitError as error:
             yield reason("syntax-error" if edit.is_new else "outside-scope", path, line, error.message)
             return
-        users = [found for side in sides for found in (*side.others(n for s, n in nodes if s is side), *_hidden_users(side, single))]
+        users = [
+            found
+            for side in sides
+            for found in (*side.others(n for s, n in nodes if s is side), *_hidden_users(side, single))
+        ]
         # A class that nothing has yet styles nothing. A bare tag may style what no source shows, such as <body>.
         is_idle = bool(required_names(selector)) and (edit.is_new or _was_the_targets(reach, single))
         if users or not (nodes or is_idle):

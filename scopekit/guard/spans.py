@@ -111,7 +111,11 @@ def _by_likeness(
             if not same and (content in old[:start] or content in old[end:]) and not (leads and trails):
                 continue
             # Of two new elements in its place, each has one of its ends, and neither need be it.
-            if same or ((leads or whole[0] == guess[0]) and (trails or whole[1] == guess[1])) or _is_akin(text, content):
+            if (
+                same
+                or ((leads or whole[0] == guess[0]) and (trails or whole[1] == guess[1]))
+                or _is_akin(text, content)
+            ):
                 fits.append((signs + 2 * same, whole))
         best = max(fits, key=lambda fit: (fit[0], -abs(fit[1][0] - guess[0])))[1] if fits else None
         if best is None and guess[0] >= taken and not new[guess[0] : guess[1]].strip():

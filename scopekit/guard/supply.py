@@ -57,10 +57,14 @@ def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[
             yield reason(
                 "outside-scope", path, line, f"This part of the call is not seen to reach {edit.scope.target}."
             )
-    elif path not in (chain := {place[0] for top in before.tops for place in top.identity}):
-        if strangers := [found for found in before.graph.resolver.importers(path) if found not in chain]:
-            code = CODES[region.role]
-            yield reason(code, path, line, "Other files import this one, and may use this too.", strangers)
+    elif strangers := _other_importers(before, path):
+        yield reason(CODES[region.role], path, line, "Other files import this one, and may use this too.", strangers)
+
+
+def _other_importers(territory: Territory, path: str) -> list[str]:
+    """The files that import a data file and have no part in making the target."""
+    chain = {place[0] for top in territory.tops for place in top.identity}
+    return [] if path in chain else [found for found in territory.graph.resolver.importers(path) if found not in chain]
 
 
 def _differences(

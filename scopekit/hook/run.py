@@ -106,5 +106,10 @@ def _after_deadline(action: Callable[[], None]) -> Callable[[], None]:
 
     working = _thread.allocate_lock()
     working.acquire()
-    _thread.start_new_thread(lambda: working.acquire(timeout=DEADLINE_SECONDS) or action(), ())
+
+    def wait() -> None:
+        if not working.acquire(timeout=DEADLINE_SECONDS):
+            action()
+
+    _thread.start_new_thread(wait, ())
     return working.release

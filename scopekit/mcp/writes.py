@@ -27,7 +27,7 @@ Action = Literal["show", "set", "check", "widen", "clear"]
 
 
 class Consent(BaseModel):
-    agree: bool = Field(False, description="Let the agent go ahead")
+    agree: bool = Field(default=False, description="Let the agent go ahead")
 
 
 class ScopeState(BaseModel):

@@ -74,7 +74,8 @@ def require_version(path: str, found: int, known: int) -> None:
 
 
 def _change(fields: dict[str, Any]) -> Change:
-    return Change(**fields | {key: as_bytes(fields[key]) for key in ("before", "after") if fields[key] is not None})
+    before, after = (None if fields[key] is None else as_bytes(fields[key]) for key in ("before", "after"))
+    return Change(**fields)._replace(before=before, after=after)
 
 
 def numbers(root: str) -> list[int]:

@@ -5,7 +5,7 @@ Invariant: two edits merge only if they touch different lines. Nothing is ever d
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from scopekit.errors import Refused
@@ -82,7 +82,7 @@ def _merge_lines(path: str, base: list[bytes], theirs: list[bytes], ours: list[b
     return b"".join(lines + last)
 
 
-def _merge_neighbours(base: list[bytes], *sides: list[bytes]) -> list[bytes] | None:
+def _merge_neighbours(base: Sequence[bytes], *sides: Sequence[bytes]) -> list[bytes] | None:
     """Three-way merge calls edits on adjacent lines a conflict. Take both when their order is beyond doubt."""
     edits = sorted((h.start, h.end, side[h.new_start : h.new_end]) for side in sides for h in hunks(base, side))
     for (start, end, lines), (next_start, next_end, next_lines) in pairwise(edits):

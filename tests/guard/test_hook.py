@@ -11,6 +11,9 @@ from tests.support.projects import run_cli
 from tests.support.scopes import CSS, PAGE, shop, write_edits
 
 HOSTS = {"claude": {"session_id": "s"}, "codex": {"turn_id": "t"}, "cursor": {"cursor_version": "3"}}
+EVERY_GAP = {"old_string": "4px", "new_string": "0", "replace_all": True}
+DELETION = "*** Begin Patch\n*** Delete File: auth.js\n*** End Patch"
+RENAME = "*** Begin Patch\n*** Update File: app.css\n*** Move to: b.css\n*** End Patch"
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +77,7 @@ def test_each_host_is_answered_in_its_dialect_and_never_with_allow(scoped, host)
 @pytest.mark.parametrize(
     ("host", "tool", "given", "expected"),
     [
-        ("claude", "Edit", {"file_path": "app.css", "old_string": "4px", "new_string": "0", "replace_all": True}, "ask"),
+        ("claude", "Edit", {"file_path": "app.css", **EVERY_GAP}, "ask"),
         ("claude", "Edit", {"file_path": "app.css", "old_string": "4px", "new_string": "0"}, "deny"),
         ("claude", "Edit", {"file_path": "Page.jsx", "old_string": "> New<", "new_string": ">Old<"}, "deny"),
         ("claude", "MultiEdit", {"file_path": "Page.jsx", "edits": [{"old_string": "New", "new_string": "Old"}]}, None),
@@ -86,12 +89,12 @@ def test_each_host_is_answered_in_its_dialect_and_never_with_allow(scoped, host)
         ("claude", "Bash", {"command": "python -m scopekit --json scope 'clear'"}, "ask"),
         ("claude", "Bash", {"command": "scopekit apply --yes fix.diff"}, "ask"),
         ("codex", "Bash", {"command": "rm -r ../.design"}, "deny"),
-        ("codex", "Bash", {"command": "apply_patch <<'E'\n*** Begin Patch\n*** Delete File: auth.js\n*** End Patch\nE"}, "deny"),
-        ("codex", "apply_patch", {"command": "*** Begin Patch\n*** Update File: app.css\n*** Move to: b.css\n*** End Patch"}, "deny"),
+        ("codex", "Bash", {"command": f"apply_patch <<'E'\n{DELETION}\nE"}, "deny"),
+        ("codex", "apply_patch", {"command": RENAME}, "deny"),
         ("cursor", "Shell", {"command": "scopekit scope widen"}, "deny"),
         ("cursor", "Delete", {"file_path": "auth.js"}, "deny"),
     ],
-)  # fmt: skip
+)
 def test_tool_calls(scoped, host, tool, given, expected):
     assert decision(scoped, event(host, scoped, tool, given))[0] == expected
 

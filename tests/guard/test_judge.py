@@ -200,7 +200,7 @@ def test_widening_goes_to_the_component_then_the_files_and_tokens_stay_shared(sh
     check(shared, files, "allow", (PAGE, "Fish", "Cod"))
     check(shared, files, "outside-scope", ("src/auth.js", "false", "true"))
     check(shared, files, "shared-token", (CSS, "teal", "red"))
-    check(shared, files, "shared-rule", (CSS, "", "span { margin: 0 }"))
+    check(shared, files, "shared-rule", (CSS, "", "* { margin: 0 }"))
     check(shared, widened(graph, files, accept=["shared-token"]), "allow", (CSS, "teal", "red"))
     check(shared, scope_of_files(str(shared), [PAGE]), "allow", (PAGE, "2030", "2031"))
 
