@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from scopekit.api.base import ProjectBase
+from scopekit.design_space import host_tab
 from scopekit.errors import ScopekitError
 from scopekit.guard import active, check, writes
 from scopekit.guard.derive import scope_for
@@ -134,7 +135,7 @@ class Writes(ProjectBase):
 
     def revert(self, transaction: str | None = None) -> Reverted:
         """Undo a transaction (default: the last), keeping edits made since. A conflict raises `Refused`."""
-        return Reverted.model_validate(store.revert(self.root, transaction))
+        return Reverted.model_validate(host_tab.revert(self.root, transaction))
 
     def history(self, limit: int | None = None) -> list[Transaction]:
         """Transactions, newest first."""

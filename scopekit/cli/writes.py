@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from scopekit.cli.common import add_target, open_graph, print_json, read_input, read_target
+from scopekit.design_space import host_tab
 from scopekit.errors import ScopekitError
 from scopekit.graph.root import find_root
 from scopekit.guard.verdict import Judgement, describe
@@ -75,7 +76,7 @@ def configure_revert(parser: ArgumentParser) -> None:
 
 
 def run_revert(arguments: Namespace) -> int:
-    done = store.revert(find_root(arguments.root), arguments.id)
+    done = host_tab.revert(find_root(arguments.root), arguments.id)
     if arguments.json:
         print_json(done)
     else:

@@ -50,7 +50,8 @@ def promote(
     promoted: dict[str, Json] = {}
     for part in sorted(done, key=lambda part: not part.wishes):
         if part.place:
-            promoted.setdefault(part.key, {"ref": part.key, **part.place._asdict(), "notes": []})["notes"] += part.notes
+            promoted.setdefault(part.key, {"ref": part.key, **part.place._asdict(), "notes": []})
+            promoted[part.key]["notes"] += [*part.remarks, *part.notes]
     skipped: dict[str, Json] = {}
     for part in parts:
         if part.declined:
@@ -91,7 +92,7 @@ def _plan(
             own = [next(answers) for _ in part.wishes]
             part.declined = next((_cause(files, part, each.declined) for each in own if each.declined), None)
             part.place = next((place for outcome in own for place in outcome.places), part.place)
-            part.notes = [*part.remarks, *dict.fromkeys(note for outcome in own for note in outcome.notes)]
+            part.notes = list(dict.fromkeys(note for outcome in own for note in outcome.notes))
             torn |= bool(part.declined) and not all(outcome.declined for outcome in own)
         if not torn:  # Otherwise some edits belong to a part that is staying, so plan again without it.
             break

@@ -14,12 +14,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
-from scopekit.design_space import layout, markdown, models, resolutions
+from scopekit.design_space import host_tab, layout, markdown, models, resolutions
 from scopekit.design_space.events import now
 from scopekit.design_space.files import DesignFiles, read_document
 from scopekit.design_space.models import Json, is_open
 from scopekit.errors import Refused, ScopekitError
 from scopekit.guard.active import clear_scope, load_scope
+from scopekit.transaction.change import Change
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -259,10 +260,11 @@ class DesignStore(DesignFiles):
     def replace_overrides(self, document: Json) -> None:
         models.require(models.Overrides, document)
         with self.locked():
-            self.overrides()
+            path, saving = f"{self.prefix}overrides.json", host_tab.saving_folder(self.root)
+            old = read_document(self.root, path, models.Overrides)[0]
             self.write("overrides.json", document)
-            if self.hosted:
-                os.utime(os.path.join(self.root, layout.RELOAD_TRIGGER))
+            host_tab.reload_tab(self.root)
+            host_tab.outlast(self.root, saving, [Change(path, old, layout.encode_json(document))])
 
     def set_canvas(self, styles: Mapping[str, Any]) -> Json:
         models.require(models.Overrides, {"canvas": dict(styles)})

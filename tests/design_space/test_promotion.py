@@ -92,6 +92,11 @@ def test_it_writes_what_showed(root, entry, style):
     assert left(root)["byRef"] == {}
 
 
+def test_a_declaration_that_never_showed_is_named_as_it_goes(root):
+    draw(root, '<p style={{ color: "blue" }}>Hi</p>', {"a:1.0.0": {"cssText": "color: red; top: 1px"}})
+    assert run(root)["promoted"][0]["notes"] == ["color: red never showed, because the source outranks it."]
+
+
 def test_plain_css_that_only_half_showed_stays(root):
     draw(root, "<p style={{ paddingTop: 2 }}>Hi</p>", {"a:1.0.0": {"cssText": "padding: 9px; top: 1px", "note": "x"}})
     assert codes(run(root)) == {"a:1.0.0": "partly-shown"}
