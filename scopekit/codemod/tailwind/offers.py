@@ -21,7 +21,7 @@ class Token(TypedDict):
     token: str
     value: str
     own: bool
-    """The project added it to the stock theme."""
+    """The project added it to the stock theme, or gave it another value."""
 
 
 def offered_tokens(theme: Theme, name: str) -> list[Token]:
@@ -30,7 +30,7 @@ def offered_tokens(theme: Theme, name: str) -> list[Token]:
         return []
     tokens = tokens_of(theme, family)
     if theme.version == 4:
-        stock = set(tokens_of(Theme(4, defaults.NAMESPACES_4), family))
+        stock = {token for token, _ in tokens.items() & tokens_of(Theme(4, theme.stock), family).items()}
         if family.bare in ("spacing", "fraction") and name != "line-height":
             tokens |= {step: token_value(theme, family, step) or "" for step in COMMON_STEPS}
             stock.update(COMMON_STEPS)

@@ -126,6 +126,7 @@ def _read_theme(graph: Graph, entry: str) -> Theme:
         theme = theme._replace(has_unread_names=from_packages or any(head.startswith("@plugin") for head in heads))
         if stock := _installed(graph, entry, "theme.css"):
             theme = apply_variables(theme, _rules_in(graph, stock))
+        theme = theme._replace(stock=theme.scales)
         if path:
             theme = config.extend_version_4(graph, path, theme)
     rules = [rule for _, sheet in sheets for rule in sheet.rules]

@@ -33,6 +33,8 @@ class Theme(NamedTuple):
     """Custom properties that have one value everywhere."""
     custom: Mapping[str, Mapping[str, str]] = {}
     """The declarations of the project's own `@utility` classes."""
+    stock: Mapping[str, Mapping[str, str]] = {}
+    """Version 4's scales as installed, before the project changes them."""
 
     def scale(self, name: str) -> Mapping[str, str]:
         return self.scales.get(name, {})
