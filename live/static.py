@@ -62,4 +62,5 @@ class StaticSite:
         async for batch in changes:
             files = {Path(path) for _, path in batch}
             if suffixes := {file.suffix for file in files if self._is_public(file)} & _PAGE_PARTS:
-                self._hub.push("site.changed", {"onlyStyles": suffixes == {".css"}})
+                # Through the worker, so that a page hears what a write was for before it reloads.
+                await self._hub.run(self._hub.push, "site.changed", {"onlyStyles": suffixes == {".css"}})

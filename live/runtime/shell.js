@@ -6,6 +6,7 @@ import { on } from "./transport.js";
 
 const TOAST_MILLISECONDS = 4000;
 const ERROR_TOAST_MILLISECONDS = 9000;
+const KEPT_TOAST = "scopekit:toast";
 const CONTAINED_EVENTS = `click dblclick contextmenu pointerdown pointerup mousedown mouseup touchstart touchmove
   touchend wheel keydown keyup keypress focusin focusout input change paste`.split(/\s+/);
 
@@ -78,6 +79,17 @@ export function toast(text, { error = false } = {}) {
   toastTimer = setTimeout(fill, error ? ERROR_TOAST_MILLISECONDS : TOAST_MILLISECONDS, notice);
 }
 
+// The write that a toast tells of may reload the page.
+function keepToastOverReload() {
+  const kept = JSON.parse(sessionStorage.getItem(KEPT_TOAST));
+  sessionStorage.removeItem(KEPT_TOAST);
+  if (kept) toast(kept.text, kept);
+  addEventListener("pagehide", () => {
+    const { textContent: text, firstChild: shown } = notice;
+    if (shown) sessionStorage.setItem(KEPT_TOAST, JSON.stringify({ text, error: shown.matches(".error") }));
+  });
+}
+
 export function showError(error) {
   toast(error.message, { error: true });
 }
@@ -143,5 +155,6 @@ export async function mount() {
   await Promise.all(loading);
   root.append(layer, tray);
   raise();
+  keepToastOverReload();
   new MutationObserver(raise).observe(document, { subtree: true, childList: true, attributeFilter: ["open"] });
 }
