@@ -93,8 +93,9 @@ class Forest:
     def _add_strays(self, module: Module) -> None:
         context, summary = Context(stray=True), module.summary
         used = {element.label for element in summary.elements}
+        main = default.function if type(default := module.export("default")) is Closure else None
         for function in sorted(
-            _outermost(summary.functions), key=lambda it: (not it.name[:1].isupper(), it.name in used)
+            _outermost(summary.functions), key=lambda it: (it is not main, not it.name[:1].isupper(), it.name in used)
         ):
             if id(function) not in self._linker.called:
                 self._grow(self._renderer.use(None, Closure(function, module.scope), ANY_PROPS, context))
