@@ -77,9 +77,10 @@ def _decided(ranking: Ranking) -> Located:
     return Located(status if matches else "none", matches, ranking.seen, notes)
 
 
-def _shared_call_sites(instances: list[Node]) -> list[Markup]:
+def _shared_call_sites(instances: list[Node], above: tuple[str, int] | None = None) -> list[Markup]:
     shared = []
-    for sites in zip(*(node.site.callers() for node in instances), strict=False):
+    chains = (node.call_sites[node.identity.index(above) if above else 0 :] for node in instances)
+    for sites in zip(*chains, strict=False):
         if any(site.element is not sites[0].element for site in sites):
             break
         shared.append(sites[0])
@@ -102,8 +103,7 @@ def _at(graph: Graph, place: str) -> Located:
             node = nodes[0]
             chain = [node.site, *node.call_sites]
             depth = node.identity.index((path, element.start))
-            same = [other for other in nodes if other.identity[: depth + 1] == node.identity[: depth + 1]]
-            callers = _shared_call_sites(same)[depth:]
+            callers = _shared_call_sites(nodes, above=(path, element.start))
             matches.append(Match(node, [f"written at {place}"], callers, nodes, chain[depth]))
     return Located("none" if not matches else "exact" if len(matches) == 1 else "ambiguous", matches)
 
