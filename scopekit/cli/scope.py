@@ -29,14 +29,15 @@ def run_scope(arguments: Namespace) -> int:
     from scopekit.guard.outline import outline
     from scopekit.guard.widen import widened
 
-    if arguments.action == "clear":
-        clear_scope(find_root(arguments.root))  # First, because it is the way out of a scope that cannot be read.
-    graph, evidence = open_graph(arguments), read_target(arguments)
+    evidence = read_target(arguments)
     wishes = {"level": arguments.to, "paths": arguments.path, "accept": arguments.accept, "host": arguments.host}
     if (evidence is None) == (arguments.action == "set"):
         raise ScopekitError("usage", "`scopekit scope set`, and only it, takes --selector, --at or --evidence.")
     if any(wishes.values()) and arguments.action not in ("set", "widen"):
         raise ScopekitError("usage", "--to, --path, --accept and --host go with `scopekit scope widen` or `set`.")
+    if arguments.action == "clear":
+        clear_scope(find_root(arguments.root))  # First, because it is the way out of a project that cannot be read.
+    graph = open_graph(arguments)
     if arguments.action == "check":
         from scopekit.guard.check import check
 

@@ -137,7 +137,10 @@ def _judge_beyond(edit: Edit, regions: list[Region], pairs: list[tuple[Span, Spa
         elif not _defines_what_the_target_uses(edit, hunk, inside):
             first, last = edit.line(hunk.start), edit.line(max(hunk.start, hunk.end - 1))
             lines = f"Line {first} is" if first == last else f"Lines {first}-{last} are"
-            yield reason("outside-scope", path, first, f"{lines} not part of {edit.scope.target}.")
+            cause = f"{lines} not part of {edit.scope.target}."
+            if hunk.start == hunk.end and new.bindings.keys() - old.bindings.keys():
+                cause += " A new top-level definition is in scope once the element uses it, so edit the element first."
+            yield reason("outside-scope", path, first, cause)
     for region, found in touched.items():
         yield from _judge_region(edit, region, found)
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.guard.scope import Scope
+from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.transaction.change import Change, as_bytes, read_file
 
 if TYPE_CHECKING:
@@ -39,7 +40,12 @@ class Reach:
             for path, content in contents.items()
             if content != (index.source(path) if index.exists(path) else None)
         }
-        return self._graph.overlay(differing) if differing else self._graph
+        if not differing:
+            return self._graph
+        graph = self._graph.overlay(differing)
+        if all(path.endswith(STYLE_SUFFIXES) and index.exists(path) and differing[path] for path in differing):
+            graph.cache["forests"] = self._graph.cache.setdefault("forests", {})  # What is rendered is the same.
+        return graph
 
     @cached_property
     def before(self) -> Graph:

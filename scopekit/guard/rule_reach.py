@@ -13,11 +13,13 @@ from scopekit.errors import ScopekitError
 from scopekit.graph.nodes import Node
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.loading import is_module
-from scopekit.guard.rules import RuleEdit, is_confined, required_names
+from scopekit.graph.values import spelled_as
+from scopekit.guard.rules import RuleEdit, is_confined, required_names, subject_names
 from scopekit.guard.territory import Territory
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.css.sheet import Rule
 from scopekit.parsers.dialects import STYLE_SUFFIXES
+from scopekit.transaction.change import as_bytes
 
 if TYPE_CHECKING:
     from scopekit.guard.reach import Reach
@@ -26,11 +28,35 @@ LAYOUT = re.compile(
     r"display|position|direction|(?:row-|column-)?gap|columns|text-align|box-sizing"
     r"|(?:flex|grid|align|justify|place|padding|overflow|container)(?:-.*)?|(?:min-|max-)?(?:width|height)"
 )
-BORROWING = rb"@(?:extend|apply)\b[^;{}]*?(?<![\w-])%s(?![\w-])"
+BORROWING = rb"(?:@extend|@apply|composes(?=[^;{}]*from\s+global))\b[^;{}]*?(?<![\w-])%s(?![\w-])"
 
 
 def reached(territory: Territory, rule: Rule) -> list[Node]:
-    return [node for node, _ in styles_of(territory.graph).reached_by(rule)]
+    """The nodes that a rule may style. Unknown classes elsewhere cannot be one that only the target spells."""
+    found = styles_of(territory.graph).reached_by(rule)
+    names = _spelled_only_by_target(territory, rule) if any(node.classes.open for node, _ in found) else []
+    return [
+        node
+        for node, _ in found
+        if territory.touches(node)
+        or all(any(spelled_as(use.name, name) for use in node.classes.uses) for name in names)
+    ]
+
+
+def _spelled_only_by_target(territory: Territory, rule: Rule) -> list[str]:
+    """Of the classes that the rule's one selector asks of the element that it styles."""
+    index, writers = territory.graph.index, styles_of(territory.graph).names.writers
+    if len(rule.selectors) != 1 or b"composes" in index.source(rule.path):
+        return []
+
+    def is_own(name: str, path: str) -> bool:
+        found = re.finditer(rb"(?<![\w-])%s(?![\w-])" % re.escape(as_bytes(name)), index.source(path))
+        return all(any(start <= at.start() < end for start, end in territory.own.get(path, ())) for at in found)
+
+    # A module's `a-b` may be spelled `aB` in a script.
+    plain = r"\.\w+" if is_module(rule.path) else r"\.[\w-]+"
+    names = [name[1:] for name in subject_names(rule.selectors[0]) if re.fullmatch(plain, name)]
+    return [name for name in names if writers(name) and all(is_own(name, path) for path in writers(name))]
 
 
 def users_beyond(territory: Territory, rule: Rule) -> list[str]:

@@ -73,6 +73,11 @@ def required_names(selector: str) -> list[str]:
     return [name for step in _steps(selector) for name in _names(step)]
 
 
+def subject_names(selector: str) -> list[str]:
+    """Those that the styled element itself must have."""
+    return [name for step in _steps(selector)[-1:] for name in _names(step)]
+
+
 def _names(compound: str) -> list[str]:
     """The classes and ids that a compound requires."""
     while "(" in compound or "[" in compound:

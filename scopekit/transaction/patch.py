@@ -42,6 +42,8 @@ def read_patch(root: str, patch: bytes, folder: str = "") -> list[Change]:
     """The changes that a patch asks for; its paths start from `folder`. Files outside the root are never read."""
     if len(patch) > MAX_PATCH_BYTES:
         raise ScopekitError("too-large", f"The patch is over {MAX_PATCH_BYTES >> 20} MB. Split it.")
+    if b"\r" in patch and b"\n" not in patch.rstrip():
+        raise ScopekitError("bad-patch", "The patch's lines end in CR alone. Save it with LF or CRLF.")
     lines = split_lines(patch.removeprefix(BOM_UTF8))
     first = next((line for line in lines if line.lstrip().startswith((CODEX_START, b"--- ", b"diff "))), b"")
     codex = CODEX_START in first
@@ -59,7 +61,8 @@ def read_patch(root: str, patch: bytes, folder: str = "") -> list[Change]:
 
     files = list(_codex_files(lines) if codex else _unified_files(lines))
     if not files:
-        raise ScopekitError("bad-patch", "The input changes no file. Give a unified diff, as `git diff` prints it.")
+        message = "The input changes no file. Give a unified diff in UTF-8, as `git diff --no-color` prints it."
+        raise ScopekitError("bad-patch", message)
     for source, target, chunks, mode, copy in files:
         outside = [name for name in (source, target) if name and real_path(root, os.path.join(folder, name)) is None]
         if outside:
@@ -102,21 +105,36 @@ def _unified_files(lines: list[bytes]) -> Iterator[FilePatch]:
         elif line.startswith((b"@@ ", b"Binary files ")):
             raise _bad(at + 1, "is a hunk with no `---` and `+++` lines before it, or a binary change")
         if _names_follow(lines, at):
-            source, target = _name(lines[at][4:]), _name(lines[at + 1][4:])
-            if (source or "a/").startswith("a/") and (target or "b/").startswith("b/"):
-                source, target = source and source[2:], target and target[2:]
-            elif source and target and source != target and not (file and file.source != file.target):
-                # `diff old/x new/x` names two trees, and `diff x.orig x` a backup. Neither is a rename.
-                same_tail = source.partition("/")[2] == target.partition("/")[2] != ""
-                source = target = target.partition("/")[2] if same_tail else min(target, source, key=len)
-            if not source and not target:
-                raise _bad(at + 1, "names no file")
-            file = (file or FilePatch(None, None, []))._replace(source=source, target=target)
+            file = _named(file, lines, at)
             at = _read_hunks(lines, at + 2, file.chunks)
         elif file is None:
             at += 1
+        elif file.source == file.target or "" in (file.source, file.target):
+            raise _bad(at, "is followed by no hunk")
         if file:
             yield file
+
+
+def _named(header: FilePatch | None, lines: list[bytes], at: int) -> FilePatch:
+    """The file that a `---` and a `+++` line name. Only git's header can make two names a rename."""
+    source, target = _name(lines[at][4:]), _name(lines[at + 1][4:])
+    if not source and not target:
+        raise _bad(at + 1, "names no file")
+    if header is None or "" in (header.source, header.target):
+        path = _one_path(source, target) if source and target else re.sub("^[ab]/", "", source or target or "")
+        return (header or FilePatch(None, None, []))._replace(source=source and path, target=target and path)
+    for name, known in ((source, header.source), (target, header.target)):
+        if name and known not in (name, name.partition("/")[2]):
+            raise _bad(at + 1, "names another file than the `diff --git` line before it")
+    return header._replace(source=source and header.source, target=target and header.target)
+
+
+def _one_path(old: str, new: str) -> str:
+    """`a/x b/x` and `old/x new/x` name two trees, and `x.orig x` a backup."""
+    tail = old.partition("/")[2]
+    if old != new and tail and tail == new.partition("/")[2]:
+        return tail
+    return min(new.removeprefix("b/"), old.removeprefix("a/"), key=lambda name: (os.path.isabs(name), len(name)))
 
 
 def _names_follow(lines: list[bytes], at: int) -> bool:
@@ -124,7 +142,7 @@ def _names_follow(lines: list[bytes], at: int) -> bool:
 
 
 def _name(field: bytes) -> str | None:
-    field = _bare(field).partition(b"\t")[0]
+    field = field.partition(b"\t")[0] if b"\t" in field else field.rstrip()
     if len(field) > 1 and field.startswith(b'"') and field.endswith(b'"'):
         field = re.sub(rb'\\([0-3][0-7]{2}|[abtnvfr"\\])', lambda escape: escape_decode(escape[0])[0], field[1:-1])
     return None if field == b"/dev/null" else as_text(field)
@@ -132,7 +150,9 @@ def _name(field: bytes) -> str | None:
 
 def _git_header(lines: list[bytes], at: int) -> tuple[FilePatch, int]:
     names = _bare(lines[at]).removeprefix(b"diff --git ")
-    path = (_name(names[len(names) // 2 + 1 :]) or "").removeprefix("b/")
+    old, new = (_name(half) or "" for half in (names[: len(names) // 2], names[len(names) // 2 + 1 :]))
+    # With two different names the line cannot be split for sure, and the lines after it must tell.
+    path = new if old == new else new.partition("/")[2] if old.partition("/")[2] == new.partition("/")[2] else ""
     file = FilePatch(path, path, [])
     while (at := at + 1) < len(lines):
         line = _bare(lines[at])
@@ -150,7 +170,7 @@ def _git_header(lines: list[bytes], at: int) -> tuple[FilePatch, int]:
             file = file._replace(target=_name(line.split(b" ", 2)[2]))
         elif not line.startswith((b"index ", b"similarity ", b"dissimilarity ")):
             break
-    if not file.source and not file.target:
+    if file.source is None and file.target is None:
         raise _bad(at, "names no file")
     return file, at
 
@@ -162,7 +182,7 @@ def _read_hunks(lines: list[bytes], at: int, chunks: list[Chunk]) -> int:
             raise _bad(at + 1, "is not a hunk header such as `@@ -3,2 +3,2 @@`")
         old, new = int(header[2] or 1), int(header[3] or 1)
         chunk = Chunk([], max(0, int(header[1]) - (old > 0)))
-        miscounted = _bad(at + 1, "starts a hunk whose line counts do not match its lines")
+        miscounted = _bad(at + 1, "starts a hunk whose line counts are wrong (Codex's patch format needs none)")
         at += 1
         while old or new:
             line = lines[at] if at < len(lines) else b"?"
@@ -178,7 +198,7 @@ def _read_hunks(lines: list[bytes], at: int, chunks: list[Chunk]) -> int:
             else:
                 text += b"\n"
             chunk.lines.append((mark, text))
-        while at < len(lines) and not _bare(lines[at]):
+        while at < len(lines) and lines[at].isspace():
             at += 1
         more = at < len(lines) and lines[at][:1] in b" +-"
         if more and not _names_follow(lines, at) and _bare(lines[at]) != b"-- ":  # The last is a mail's signature.
@@ -282,6 +302,17 @@ def _find(path: str, keys: list[bytes], chunk: Chunk, at: int, drift: int) -> in
     for place in places:
         if at <= place <= last and all(keys[place + i] == line for i, line in enumerate(wanted if place else at_top)):
             return place
-    where = as_text(next((line for line in wanted if line.strip()), b"")).strip()[:60]
-    message = f"The patch does not fit {path}: the lines from `{where}` on are not there. Read the file and try again."
-    raise Refused("patch-mismatch", message)
+    cause = _misfit(keys, [line.removeprefix(BOM_UTF8) for line in wanted])
+    raise Refused("patch-mismatch", f"The patch does not fit {path}: {cause}. Read the file and try again.")
+
+
+def _misfit(keys: list[bytes], wanted: list[bytes]) -> str:
+    def quoted(line: bytes) -> str:
+        return f"`{line.decode(errors='replace').strip()[:60]}`"
+
+    known, trimmed = set(keys), {key.strip() for key in keys}
+    for line in wanted:
+        if line not in known:
+            return f"{quoted(line)} " + ("has other spaces around it" if line.strip() in trimmed else "is not there")
+    first = next((line for line in wanted if line.strip()), None)
+    return f"the lines from {quoted(first)} on are not there in that order" if first else "a hunk has no place in it"

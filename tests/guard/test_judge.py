@@ -264,3 +264,25 @@ def test_a_splice_that_is_allowed_leaves_all_but_the_element_and_imports(shared,
     if judge(str(shared), scope_in(shared, BADGE), [Change(PAGE, before, after)])["verdict"] == "allow":
         assert after.startswith(head.rstrip())
         assert after.endswith(tail.lstrip())
+
+
+def test_a_place_means_every_use_of_a_call_that_shows_its_callers_markup(tmp_path):
+    page = """
+        const Frame = ({ show }) => show();
+        const Confirm = ({ show }) => <Frame show={show} />;
+        export const Page = () => <p><Confirm show={() => <a />} /><Confirm show={() => <b />} /></p>;
+    """
+    root = write_project(tmp_path, {"Page.jsx": page})
+    scope = scope_in(root, at(root, "Page.jsx", "<Frame"))
+    check(root, scope, "allow", ("Page.jsx", "<Frame", "<Frame wide"))
+    check(root, scope, "outside-scope", ("Page.jsx", "<a />", "<i />"))
+
+
+def test_a_class_that_only_the_target_spells_is_not_among_a_neighbours_unknown_ones(tmp_path):
+    page = 'import "./a.css";\nexport default () => <p><a id="a" /><b className={window.look()} /></p>;\n'
+    root = write_project(tmp_path, {"Page.jsx": page, "a.css": "p { top: 0 }\n"})
+    scope = scope_in(root, at(root, "Page.jsx", "<a"))
+    edits = ("Page.jsx", 'id="a"', 'className="hot"'), ("a.css", "", ".hot { top: 0 }")
+    check(root, scope, "allow", *edits)
+    write_edits(root, ("Page.jsx", "look()", 'look("hot")'))
+    check(root, scope_in(root, at(root, "Page.jsx", "<a")), "shared-rule", *edits)

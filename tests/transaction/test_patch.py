@@ -63,6 +63,8 @@ def test_a_damaged_patch_is_read_or_refused_clearly(tmp_path, before, after, as_
         result = patched(tmp_path, before, damaged)
     except ScopekitError as error:
         assert error.code in ("bad-patch", "patch-mismatch", "bad-path", "outside-root")
+    except (NotADirectoryError, IsADirectoryError) as error:
+        assert error.filename.startswith(str(tmp_path))
     else:
         assert all(content is None or isinstance(content, bytes) for content in result.values())
     assert [path.name for path in tmp_path.iterdir()] == ["f"]
@@ -97,6 +99,35 @@ def test_bom_mixed_endings_and_a_missing_last_newline_survive(tmp_path, patch):
     assert patched(tmp_path, BOM + b"a\r\nb\nc", patch) == {"f": BOM + b"a\r\nx\r\nb\ny\nc"}
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        b"diff --git i/f w/f\n--- i/f\n+++ w/f",
+        b"diff --git f f\n--- f\n+++ f",
+        b"diff --git a/f b/f.new\n--- a/f\n+++ b/f.new",
+        b"--- f.orig\t2030-01-01\n+++ f\t2030-01-02",
+        b"--- /old\n+++ f",
+        b"Try this:\n```diff\n--- a/f \n+++ b/f ",
+    ],
+)
+@pytest.mark.parametrize("end", [b"", b"\n  \n\n", b"\n```\n", b"\n-- \n2.50.0\n"])
+def test_patches_as_tools_and_people_write_them(tmp_path, head, end):
+    assert patched(tmp_path, b"a\n", head + b"\n@@ -1 +1 @@\n-a\n+b" + end) == {"f": b"b\n"}
+
+
+@pytest.mark.parametrize("side", [b"b/", b"w/", b""])
+def test_a_new_file_loses_its_prefix_whichever_git_uses(tmp_path, side):
+    names = b"%ssrc/g %ssrc/g" % (side and b"a/", side)
+    patch = b"diff --git %s\nnew file mode 100644\n--- /dev/null\n+++ %ssrc/g\n@@ -0,0 +1 @@\n+x\n" % (names, side)
+    assert patched(tmp_path, b"", patch) == {"src/g": b"x\n"}
+
+
+@pytest.mark.parametrize(("line", "cause"), [(b"b ", "`b` has other spaces"), (b"c", "`c` is not there")])
+def test_a_misfit_names_the_line(tmp_path, line, cause):
+    with pytest.raises(ScopekitError, match=cause):
+        patched(tmp_path, b"a\nb\n", codex(b"*** Update File: f\n a\n-%s\n" % line))
+
+
 def test_codex_headings_choose_between_twins(tmp_path):
     patch = codex(b"*** Update File: f\n@@ B\n-x\n+y\n")
     assert patched(tmp_path, b"A\nx\n  B\nx\n", patch) == {"f": b"A\nx\n  B\ny\n"}
@@ -117,6 +148,9 @@ def test_a_rename_names_both_paths(tmp_path, patch):
     ("patch", "code"),
     [
         (b"", "bad-patch"),
+        (b"diff --git a/f b/f\nindex 1..2\n", "bad-patch"),
+        (b"diff --git a/f b/f\r--- a/f\r+++ b/f\r@@ -1 +1 @@\r-a\r+b\r", "bad-patch"),
+        (b"diff --git a/f b/f\n--- a/f\n+++ b/g\n@@ -1 +1 @@\n-a\n+b\n", "bad-patch"),
         (b"--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n-a\n", "bad-patch"),
         (b"--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n+c\n", "bad-patch"),
         (b"*** Begin Patch\n*** Delete File: f\n", "bad-patch"),
