@@ -129,7 +129,8 @@ class Loading:
         paths.update(path for home in homes for path in self._documents.get(home, ()))
         for path in files:
             paths.update([path] if is_module(path) else self.sheets_loaded_by(path))
-            paths.update([path] if b"<style" in self._index.source(path) else ())
+            may_style = b"<style" in self._index.source(path) if path.endswith(SCRIPT_SUFFIXES) else self._sheets(path)
+            paths.update([path] if may_style else ())
         key = tuple(sorted(paths))
         if key not in self._shelves:
             self._shelves[key] = Shelf([self.bundle(path) for path in key])
