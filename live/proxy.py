@@ -4,9 +4,7 @@ Invariant: requests go to that one server, and all but a page's added script tag
 """
 
 import asyncio
-import json
 import re
-import time
 from collections.abc import AsyncIterable
 from contextlib import suppress
 
@@ -16,6 +14,7 @@ from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
 from live import inject
+from live.builds import Builds
 from live.hub import Hub
 
 _HOP_BY_HOP = frozenset(
@@ -31,7 +30,7 @@ class Proxy:
         self._hub = hub
         self._upstream = upstream.origin()
         self._token = token
-        self._build_started = 0.0  # A build holds only what was written before it began.
+        self._builds = Builds(hub)
         self._client = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -127,24 +126,11 @@ class Proxy:
                 if message.type is aiohttp.WSMsgType.TEXT:
                     await sink.send_str(message.data)
                     if isinstance(sink, web.WebSocketResponse):
-                        self._overhear(message.data)
+                        self._builds.overhear(message.data)
                 elif message.type is aiohttp.WSMsgType.BINARY:
                     await sink.send_bytes(message.data)
         # 1005 and 1006 describe a closure; they cannot be sent.
         await sink.close(code=code if (code := source.close_code) and code not in (1005, 1006) else 1001)
-
-    def _overhear(self, frame: str) -> None:
-        """Pass on what Next.js or webpack says of a build. Vite tells the page's runtime itself."""
-        with suppress(ValueError):
-            match json.loads(frame):
-                case {"errors": [{"message": str(message)}, *_], "hash": _}:
-                    self._hub.push("build.failed", {"started": self._build_started, "message": message})
-                case {"type": "errors", "data": [{"message": str(message)}, *_]}:
-                    self._hub.push("build.failed", {"started": self._build_started, "message": message})
-                case {"type": "building" | "invalid"} | {"action": "building"}:
-                    self._build_started = time.time() * 1000
-                case {"type": "built" | "ok"} | {"action": "built"}:
-                    self._hub.push("build.done", {"started": self._build_started})
 
 
 def _is_shown(answer: aiohttp.ClientResponse) -> bool:
