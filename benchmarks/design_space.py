@@ -29,15 +29,16 @@ for n in range(2500):
 
 def waking(root: Path) -> None:
     store = DesignStore(str(root))
-    comment = store.comments()[1]["id"]
+    comment, screens = store.comments()[1]["id"], root / "designs/ferry/pages/screens.jsx"
     delays: dict[str, list[float]] = {"an event": [], "a comment, with its source": [], "an answer": [], "other": []}
     with mcp_client(root) as client:
-        for _ in range(15):
+        for _ in range(12):
             for name in list(delays)[:3]:
                 if name == "an answer":
                     asked = store.ask([{"id": "q"}])
+                screens.write_bytes(screens.read_bytes() + b"\n")  # As after the agent's last edit: nothing is cached.
                 waiting = client.start(f"design_space_{'questions' if name == 'an answer' else 'events'}_wait")
-                time.sleep(0.3)
+                time.sleep(0.6)
                 delays["other"].append(call(partial(client.call, "design_space_active_get")).seconds)
                 assert not waiting.done(), waiting.result()
                 started = time.perf_counter()

@@ -150,9 +150,11 @@ class Review:
             place = page["cursor"]
             return self._with_mentions(page) if page["events"] else None
 
+        if timeout:
+            _in_background(self._warm)
         try:
             page = await wait_for(folder, look, timeout, progress)
-        except asyncio.CancelledError:
+        except BaseException:
             self._feed.rewind(start)
             raise
         if page and any(event["type"] in (*COMMENT_EVENTS, "questions.answered") for event in page["events"]):
@@ -189,14 +191,12 @@ class Review:
 
     def _export_later(self, delay: float = 0) -> None:
         """The host has just rewritten the Markdown files with no sources. The reply does not wait for their return."""
-
-        def export() -> None:
-            time.sleep(delay)
-            with suppress(ScopekitError, OSError):  # The next read of the comments reports it.
-                self.store.export()
-
         if self.store.hosted:
-            asyncio.get_running_loop().run_in_executor(None, export)
+            _in_background(self.store.export, delay)
+
+    def _warm(self) -> None:
+        with self.store.fresh() as graph:
+            Sources(graph, self.name).warm()
 
     def _with_mentions(self, page: Json) -> Json:
         about = {str(e.get("commentId")): e for e in reversed(page["events"]) if e["type"] in COMMENT_EVENTS}
@@ -223,6 +223,15 @@ class Review:
 
     def _reply(self, **keys: object) -> Json:
         return {"design": self.name, **keys} | ({"hint": absence} if (absence := self.store.absence()) else {})
+
+
+def _in_background(work: Callable[[], object], delay: float = 0) -> None:
+    def run() -> None:
+        time.sleep(delay)
+        with suppress(ScopekitError, OSError):  # The next call that needs its result reports it.
+            work()
+
+    asyncio.get_running_loop().run_in_executor(None, run)
 
 
 def _is_closed(questions: Json | None) -> bool:

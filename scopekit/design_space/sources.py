@@ -43,6 +43,11 @@ class Sources:
             blocks.append(markdown.block(context, comment.get("text"), list(lines.items())))
         return "\n\n".join(blocks) or markdown.inert(f"comment: {comment.get('text')}")
 
+    def warm(self) -> None:
+        """Do the work that all comments share, so that the next one is answered at once."""
+        if not self.graph.is_large:
+            self.evidence({"dom": "div > div", "text": "text"})
+
     def evidence(self, context: Json) -> Json:
         """What a comment says of one of its elements, for `locate`."""
         if context.get("evidence"):
