@@ -131,6 +131,31 @@ def test_a_comment_is_edited_sent_and_deleted_and_a_stale_edit_is_refused(review
     assert events == ["comment.added", "comment.updated", "comment.sent", "comment.deleted"]
 
 
+def test_what_was_typed_into_the_app_reaches_no_file(review):
+    session = review({"index.html": "<!doctype html><body><main>Diary<textarea></textarea><p></p></main></body>"})
+    tab = session.tab()
+    field = tab.app.locator("textarea")
+    # React mirrors a value into the textarea's text, and the app shows it again.
+    field.evaluate("(it) => void (it.oninput = () => (it.textContent = it.nextSibling.textContent = it.value))")
+    field.fill("a private matter")
+    tab.use("comment")
+    tab.comment(tab.app.locator("main"), "Wider")
+    tab.use("edit")
+    tab.click(tab.app.locator("p"))
+    tab.set("Opacity", "0.5")
+    expect(tab.button("1 change")).to_be_visible()
+    assert comments(session)[0]["context"]["text"] == "Diary"
+    assert [path.name for path in session.file("").iterdir() if b"private" in path.read_bytes()] == []
+
+
+def test_a_pin_stays_clear_of_the_panel(review):
+    tab = review(PAGE).tab()
+    tab.use("comment")
+    tab.comment(tab.app.locator("h1"), "As wide as the window", "Save")
+    tab.pin(1).click()
+    expect(tab.side("Comments").get_by_role("button", name="h1 Title")).to_be_focused()
+
+
 def test_a_corrupt_file_is_named_and_kept_and_so_is_the_new_comment(review):
     session = review(PAGE)
     tab = session.tab()

@@ -99,7 +99,7 @@ def test_this_one_or_all_in_a_list(review):
 
     expect(tab.plan()).to_contain_text("Staying as overrides")
     expect(tab.button("Write to source")).to_be_disabled()
-    tab.button("Change all of them").click()
+    tab.button("Apply to all").click()
     expect(names.nth(0)).to_have_css("font-size", "30px")
     tab.button("Write to source").click()
     expect(tab.root.get_by_text("Wrote menu.scss")).to_be_visible()
@@ -122,6 +122,7 @@ def test_tailwind_tokens_come_first_and_are_written_as_classes(review):
     tab.promote()
     [[line]] = changed_lines(before, session.root).values()
     assert {"text-brand", "p-2"} <= set(line.split('"')[1].split())
+    expect(tab.root.locator('[data-property="padding"] .origin')).to_contain_text("p-2 · ")
 
 
 def test_an_override_follows_its_element_when_react_hands_its_node_to_another(review):
@@ -151,7 +152,8 @@ def test_text_is_edited_in_place_with_its_spaces_and_its_icon(review):
     tab = session.tab()
     button = tab.app.locator("button")
     tab.use("edit")
-    tab.click(button)
+    tab.click(button.locator("svg"))
+    tab.page.keyboard.press("ArrowUp")
     tab.page.keyboard.press("Enter")
     expect(tab.field("Text, in place")).to_be_focused()
     tab.page.keyboard.type("Save it now\n")

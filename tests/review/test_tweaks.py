@@ -10,7 +10,7 @@ CONTROLS = {"$controls": {"density": {"options": ["cosy", "compact"]}}}
 
 def test_the_example_design_follows_the_panel_the_file_and_the_other_tab(review):
     session = review("design-space")
-    first, second = session.tab(), session.tab()
+    agent, first, second = session.agent(), session.tab(), session.tab()
     first.use("tweaks")
     first.field("Corner radius slider").press("ArrowRight")
     first.root.get_by_role("switch", name="Show prices").click()
@@ -26,16 +26,16 @@ def test_the_example_design_follows_the_panel_the_file_and_the_other_tab(review)
 
     first.button("Reset show prices").click()
     expect(second.app.get_by_text("€14")).to_be_visible()
-    expect(first.plan("Make default…")).to_contain_text('"radius": 4')
-    first.button("Write to source").click()
+    assert '"radius": 4' in agent.call("promote", tweaks=True)["diff"]
     expect(first.button("Reset all")).to_be_disabled()
+    expect(button).to_have_css("border-radius", "4px")
     assert json.loads(session.file("tweaks.defaults.json").read_bytes())["radius"] == 4
 
 
 def test_any_app_gets_controls_and_values_once_it_has_defaults(review):
     session = review("bakery")
-    tab = session.tab()
-    tab.page.evaluate("addEventListener('scopekit:tweaks', ({ detail }) => (window.heard = detail))")
+    agent, tab, other = session.agent(), session.tab(), session.tab()
+    other.page.evaluate("addEventListener('scopekit:tweaks', ({ detail }) => (window.heard = detail))")
     tab.use("tweaks")
     expect(tab.side("Tweaks")).to_contain_text("put values in tweaks.defaults.json")
     (session.root / "tweaks.defaults.json").write_text(json.dumps(DEFAULTS | CONTROLS))
@@ -49,9 +49,15 @@ def test_any_app_gets_controls_and_values_once_it_has_defaults(review):
     tab.field("Density").select_option(label="compact")
     expect(tab.button("Reset density")).to_be_visible()
     wanted = {"title": "Hello", "gap": 2.25, "density": "compact", "columns": [3]}
-    assert tab.page.evaluate("[window.heard, window.scopekitTweaks]") == [wanted, wanted]
+    other.page.wait_for_function("window.heard?.density === 'compact'")
+    assert other.page.evaluate("[window.heard, window.scopekitTweaks]") == [wanted, wanted]
     assert json.loads(session.file("tweaks.json").read_bytes()) == wanted
+    assert '"title": "Hello"' in agent.call("promote", tweaks=True, dry_run=True)["diff"]
 
     tab.button("Reset all").click()
     expect(tab.field("Title")).to_have_value("tan")
     assert tab.page.evaluate("window.scopekitTweaks") == DEFAULTS
+
+    tab.field("Density").select_option(label="compact")
+    tab.promote("Make default…")
+    assert json.loads((session.root / "tweaks.defaults.json").read_bytes())["density"] == "compact"

@@ -7,10 +7,11 @@ import { iconButton, subject } from "./parts.js";
 import { reviewPromotion } from "./promotion.js";
 import { elsewhere, sighting } from "./refs.js";
 import { send, state } from "./state.js";
-import { sourceText } from "./text.js";
+import { labelOf } from "./text.js";
 
 const LOST = "Its element is not on the page now. Bring it back, or discard the change.";
-const SHARED = ["list-row", "shared-component", "shared-value", "no-pass-through"];
+// The command line's advice, for which the dialog has a button.
+const WIDER = "--reach all";
 
 function summary({ styles, cssText, textContent }) {
   const declared = Object.entries(styles ?? {}).filter(([, value]) => value != null && value !== "");
@@ -24,7 +25,7 @@ function summary({ styles, cssText, textContent }) {
 function ofElement([key, entry]) {
   const [element, print] = [bound.get(key), entry.fingerprint];
   const place = element ? null : elsewhere(key, print);
-  const [tag, text] = element ? [element.localName, sourceText(element, 60)] : [print?.tag ?? key, print?.label];
+  const [tag, text] = element ? [element.localName, labelOf(element)] : [print?.tag ?? key, print?.label];
   const isLost = !element && !place;
   const note = isLost ? "Element lost" : place ? `On ${place}` : entry.reach === "all" && "All";
   return { section: "byRef", key, entry, tag, text, note, isLost, lines: summary(entry) };
@@ -71,20 +72,20 @@ async function plan() {
   const visible = refs.filter((ref) => bound.get(ref) && state.overrides.byRef[ref].fingerprint);
   const sightings = await Promise.all(visible.map(async (ref) => [ref, await sighting(bound.get(ref), look)]));
   const planned = await send("plan_overrides", { refs, sightings: Object.fromEntries(sightings) });
-  const lost = changes.filter(({ isLost }) => isLost).map(({ key }) => ({ ref: key, code: "lost", message: LOST }));
+  const lost = changes.filter(({ isLost }) => isLost).map(({ key }) => ({ ref: key, message: LOST }));
   return { ...planned, refs, skipped: [...planned.skipped, ...lost] };
 }
 
-function explain({ ref, code, message }, replan) {
+function explain({ ref, message }, replan) {
   const { tag = ref, text, entry } = listChanges().find(({ key }) => key === ref) ?? {};
   const widen = () => change(bound.get(ref), { reach: "all" }).then(() => replan());
-  const canWiden = SHARED.includes(code) && bound.get(ref) && entry.reach !== "all";
+  const canWiden = message.includes(WIDER) && bound.get(ref) && entry.reach !== "all";
   return h(
     "li",
     { class: "card" },
     h("div", { class: "row heading" }, subject(tag, text)),
-    h("p", { class: "prose" }, message),
-    canWiden && h("div", { class: "row" }, button("Change all of them", widen)),
+    h("p", { class: "prose" }, canWiden ? message.replace(WIDER, "“Apply to all”") : message),
+    canWiden && h("div", { class: "row" }, button("Apply to all", widen)),
   );
 }
 

@@ -5,7 +5,7 @@ import { outline } from "../outline.js";
 import { startPicking } from "../picker.js";
 import { activate, addTool, root, setBadge, toast } from "../shell.js";
 import { createComposer } from "./composer.js";
-import { counted, iconButton, keys, problem, sidePanel, subject, view } from "./parts.js";
+import { counted, guide, iconButton, ICONS, problem, sidePanel, subject, view } from "./parts.js";
 import { showPins } from "./pins.js";
 import { elementOfContext, elsewhere, isReviewable } from "./refs.js";
 import { attempt, onState, state } from "./state.js";
@@ -138,19 +138,11 @@ function render() {
   };
   draw([facts, deleting, current, showsResolved], () => [
     problem("comments"),
-    h(
-      "p",
-      { class: "muted" },
-      "Click an element or drag a box. ",
-      keys("Shift"),
-      " adds more. Arrow keys walk the tree, and ",
-      keys("Enter"),
-      " picks.",
-    ),
+    guide("Click an element, or drag a box.", { Shift: "add" }),
     open.length > 0 && h("ul", { class: "cards", "aria-label": "Open comments" }, open.map(item)),
     resolved.length > 0 &&
       button(`${resolved.length} resolved`, toggle, {
-        kind: "quiet",
+        kind: "disclosure",
         "aria-expanded": showsResolved,
         "data-key": "resolved",
       }),
@@ -230,7 +222,7 @@ function leave() {
 
 export function installComments() {
   composer = createComposer();
-  addTool({ id: TOOL, label: "Comment", key: "c", icon: "M4 20v-8a8 8 0 118 8z", enter, leave, onKey });
+  addTool({ id: TOOL, label: "Comment", key: "c", icon: ICONS.comment, enter, leave, onKey });
   track(follow);
   onState(announce);
 }

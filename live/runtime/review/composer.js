@@ -9,7 +9,7 @@ import { counted, iconButton, subject } from "./parts.js";
 import { contextOf, isReviewable } from "./refs.js";
 import { createSelection } from "./selection.js";
 import { attempt, draft } from "./state.js";
-import { sourceText, withSourceText } from "./text.js";
+import { labelOf, withSourceText } from "./text.js";
 
 const MAX_ELEMENTS = 30;
 const GAP = 12;
@@ -94,9 +94,7 @@ export function createComposer() {
     if (!first) return card.remove();
     fill(
       title,
-      others.length
-        ? h("b", {}, counted(others.length + 1, "element"))
-        : subject(first.localName, sourceText(first, 60)),
+      others.length ? h("b", {}, counted(others.length + 1, "element")) : subject(first.localName, labelOf(first)),
     );
     fill(source, others.length ? [first, ...others].map((element) => element.localName).join(", ") : "…");
     if (!card.isConnected) {

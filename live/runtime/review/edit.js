@@ -7,7 +7,7 @@ import { changeItem, listChanges, promoteChanges } from "./changes.js";
 import { createInspector } from "./inspector.js";
 import { forgetPlaces } from "./instances.js";
 import { revise, saveSnapshot } from "./overrides.js";
-import { counted, iconButton, keys, problem, refill, sidePanel, view } from "./parts.js";
+import { counted, guide, iconButton, ICONS, problem, refill, sidePanel, view } from "./parts.js";
 import { isReviewable } from "./refs.js";
 import { createSelection } from "./selection.js";
 import { state } from "./state.js";
@@ -73,20 +73,15 @@ function writeInPlace() {
 
 function render() {
   const changes = listChanges();
-  setBadge(TOOL, changes.length);
+  const count = changes.flatMap(({ lines }) => lines).length;
+  setBadge(TOOL, count);
   if (!stopPicking) return;
   inspector?.show();
   undo.disabled = !state.history.undo;
   redo.disabled = !state.history.redo;
   drawOverview([changes, state.problems], () => [
     problem("overrides"),
-    h(
-      "p",
-      { class: "muted" },
-      "Click an element to restyle it, and again to rewrite its text. Arrow keys walk the tree, and ",
-      keys("Enter"),
-      " picks.",
-    ),
+    guide("Click an element to restyle it, and again to rewrite its text.", { Esc: "back" }),
     changes.length > 0 &&
       h(
         "ul",
@@ -94,12 +89,12 @@ function render() {
         changes.map((each) => changeItem(each, reveal)),
       ),
   ]);
-  drawFooter([changes.length, Boolean(inspector)], () => [
-    inspector && changes.length
-      ? button(counted(changes.length, "change"), () => select(null), { kind: "quiet", title: "List every change" })
-      : h("span", { class: "muted" }, changes.length ? counted(changes.length, "change") : "No changes yet"),
+  drawFooter([count, Boolean(inspector)], () => [
+    inspector && count
+      ? button(counted(count, "change"), () => select(null), { title: "List every change" })
+      : h("span", { class: "muted" }, count ? counted(count, "change") : "No changes yet"),
     h("span", { class: "grow" }),
-    button("Promote…", promoteChanges, { kind: "primary", disabled: !changes.length, "data-key": "promote" }),
+    button("Promote…", promoteChanges, { kind: "primary", disabled: !count, "data-key": "promote" }),
   ]);
 }
 
@@ -143,15 +138,7 @@ function leave() {
 
 export function installEdit() {
   selection = createSelection(onSelection);
-  addTool({
-    id: TOOL,
-    label: "Edit",
-    key: "e",
-    icon: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
-    enter,
-    leave,
-    onKey,
-  });
+  addTool({ id: TOOL, label: "Edit", key: "e", icon: ICONS.pencil, enter, leave, onKey });
   track(render);
   // A value that was read during a transition was not the final one.
   addEventListener("transitionend", ({ target }) => target === inspector?.element && inspector.show(), true);

@@ -26,6 +26,8 @@ export function createField(spec, actions) {
     "aria-label": spec.label,
     "aria-expanded": false,
     "aria-controls": list.id,
+    title: spec.edges && spec.label,
+    placeholder: spec.resets && "Mixed",
     autocomplete: "off",
     spellcheck: "false",
     onfocus: () => input.select(),
@@ -162,7 +164,8 @@ export function createField(spec, actions) {
     } else open("");
   }
 
-  const element = h("div", { class: "value" }, swatch, input, list);
+  const edges = spec.edges && h("span", { class: "edges", style: { [spec.edges]: "var(--ink)" } });
+  const element = h("div", { class: "value" }, swatch, edges, input, list);
   return {
     element,
     finish,
@@ -174,8 +177,11 @@ export function createField(spec, actions) {
       return true;
     },
     isTyping: () => isDirty,
-    show({ value, computed, isChanged }) {
-      settled = actions.offers().find((offer) => isChanged && offer.name && offer.value === value)?.name ?? value;
+    /** `written` is the value as an override or the source has it, which may be a token's. */
+    show({ value, written, computed, isChanged }) {
+      const token = actions.offers().find((offer) => offer.name && offer.value === written);
+      const isCurrent = token && (isChanged || (spec.isColour ? toHex(token.shown) : token.shown) === value);
+      settled = isCurrent ? token.name : value;
       if (!isDirty && input.value !== settled) input.value = settled;
       element.classList.toggle("changed", isChanged);
       if (!swatch) return;

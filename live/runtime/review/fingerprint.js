@@ -5,7 +5,7 @@
 import { childrenOf, HOST_TAG, lineage, parentOf } from "../dom.js";
 import { pageUrl } from "../evidence.js";
 import { componentName, fiberOf } from "../react.js";
-import { collapse, sourceText } from "./text.js";
+import { collapse, labelOf, sourceText } from "./text.js";
 
 const VERSION = 1;
 const TEXT_CHARACTERS = 300;
@@ -99,7 +99,7 @@ export function survey() {
     const others = kin(print);
     const shown = wordsOf(element, collapse(element.textContent).slice(0, TEXT_CHARACTERS));
     return Object.assign(print, {
-      label: sourceText(element, 60),
+      label: labelOf(element),
       // The second is what the element will say once its text override is in source.
       words: [...new Set([words(element), shown])],
       rings,

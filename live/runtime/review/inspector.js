@@ -19,19 +19,26 @@ const closed = new Set(["Size", "Layout", "Border", "Shadow", "Raw CSS"]);
 
 const shortPlace = ({ file, line }) => `${file.split("/").at(-1)}:${line}`;
 
-function originText(origin) {
-  return `${origin.hops ? "Inherited: " : ""}${origin.by} · ${shortPlace(origin)}${origin.doubt ? " ?" : ""}`;
+/** One line for each place. If room is short, the selector is cut before the place is. */
+function originLines(origins) {
+  const places = Map.groupBy(origins, (origin) => `${shortPlace(origin)}${origin.doubt ? " ?" : ""}`);
+  return [...places].map(([place, group]) => {
+    const names = [...new Set(group.map(({ by, hops }) => (hops ? `↑ ${by}` : by)))].join(" ");
+    const title = [...new Set(group.map(originTitle))].join("\n\n");
+    return h("p", { class: "row", title }, h("span", { class: "clip" }, names), h("span", {}, ` · ${place}`));
+  });
 }
 
-function originTitle(origin) {
-  return [`${origin.by} at ${placeText(origin)}`, origin.declaration, origin.doubt].filter(Boolean).join("\n");
+function originTitle({ by, hops, declaration, doubt, ...place }) {
+  const source = `${hops ? "Inherited from" : "Set by"} ${by} at ${placeText(place)}`;
+  return [source, declaration, doubt].filter(Boolean).join("\n");
 }
 
 function computedText(spec, value) {
   if (spec.isColour && !/\) ./.test(value)) return toHex(value);
   const short = value.replace(/(\.\d\d)\d+/g, "$1");
   if (spec.resets && short.includes(" ")) return "";
-  return spec.caption ? short.replace(/px$/, "") : short;
+  return spec.edges ? short.replace(/px$/, "") : short;
 }
 
 function section(title, ...content) {
@@ -47,12 +54,14 @@ function section(title, ...content) {
 export function createInspector(element, onWalk) {
   const variables = variablesOn(element);
   const holder = textHolder(element);
+  const isWholeText = holder && textRuns(holder).length === 1;
   const [head, source] = [h("div", { class: "stack" }), h("p", { class: "mono muted clip" }, "…")];
   const drawHead = view(head);
   const [controls, painters] = [[], []];
   let facts = null;
   let chosenReach = "instance";
   let offered = new Map();
+  let inspected = null;
 
   const reach = () => (savedRef(element) ? (savedEntry(element).reach ?? "instance") : chosenReach);
 
@@ -81,7 +90,8 @@ export function createInspector(element, onWalk) {
       const [own, computed] = [styles[spec.name], style[spec.name]];
       const value = own == null ? computedText(spec, computed) : String(own);
       field.show({
-        value: spec.caption ? value.replace(/^([-\d.]+)px$/, "$1") : value,
+        value: spec.edges ? value.replace(/^([-\d.]+)px$/, "$1") : value,
+        written: own ?? originOf(spec.name)?.declaration.split(": ")[1],
         computed,
         isChanged: own != null,
       });
@@ -93,7 +103,7 @@ export function createInspector(element, onWalk) {
   function originOf(name) {
     const origin = facts?.origins[cssName(name)];
     if (!origin?.hops || entryOf(element).styles[name] != null) return origin?.hops ? null : origin;
-    const giver = lineage(element).at(-1 - origin.hops);
+    const giver = [document.documentElement, ...lineage(element)].at(-1 - origin.hops);
     return giver && getComputedStyle(giver)[name] === getComputedStyle(element)[name] ? origin : null;
   }
 
@@ -102,22 +112,20 @@ export function createInspector(element, onWalk) {
     const names = specs.map(({ name }) => name);
     const clear = () => change(element, { styles: Object.fromEntries(names.map((name) => [name, null])) });
     const reset = iconButton(`Reset ${spec.label.toLowerCase()}`, "undo", clear, { class: "small" });
-    const origin = h("p", { class: "origin clip" });
-    const captioned = (each) =>
-      h("div", {}, control(each), h("span", { class: "caption", "aria-hidden": true }, each.caption));
+    const origin = h("div", { class: "origin" });
+    const drawOrigin = view(origin);
     const whole = h(
       "div",
       { class: spec.isWide || spec.fields ? "property wide" : "property", "data-property": names[0] },
       h("div", { class: "row name" }, h("span", { class: "grow", "aria-hidden": true }, spec.label), reset),
-      spec.fields ? h("div", { class: "sides" }, specs.map(captioned)) : control(spec),
+      spec.fields ? h("div", { class: "sides" }, specs.map(control)) : control(spec),
       origin,
     );
     painters.push((style, { styles }) => {
       reset.hidden = names.every((name) => styles[name] == null);
       whole.hidden = spec.when?.(style) === false && reset.hidden;
-      const origins = (spec.fields?.filter(({ resets }) => !resets) ?? specs).map(({ name }) => originOf(name)).filter(Boolean);
-      origin.textContent = [...new Set(origins.map(originText))].join(", ");
-      origin.title = [...new Set(origins.map(originTitle))].join("\n\n");
+      const origins = specs.flatMap(({ name, resets }) => (!resets && originOf(name)) || []);
+      drawOrigin(origins, () => originLines(origins));
     });
     return whole;
   }
@@ -132,16 +140,19 @@ export function createInspector(element, onWalk) {
   function textSection() {
     if (!holder) return null;
     const split = "Other elements split this text. Select one of them, or leave a comment.";
-    const isWhole = textRuns(holder).length === 1;
     return section(
       "Text",
-      isWhole ? writer(holder, "textContent", { "aria-label": "Text" }) : h("p", { class: "muted wide" }, split),
+      isWholeText ? writer(holder, "textContent", { "aria-label": "Text" }) : h("p", { class: "muted wide" }, split),
     );
   }
 
   function show() {
     const [style, entry] = [getComputedStyle(element), entryOf(element)];
     for (const paint of painters) paint(style, entry);
+    // Promotion and its undoing move what is written where.
+    const standing = JSON.stringify([element.getAttribute("class"), savedRef(element)]);
+    if (standing !== inspected) inspect();
+    inspected = standing;
     const count = Math.max(instancesOf(element).length, facts?.instances ?? 1);
     drawHead([count, reach(), facts?.owner], () => [
       (count > 1 || reach() === "all") &&
@@ -208,14 +219,5 @@ export function createInspector(element, onWalk) {
     ),
   ];
   show();
-  inspect();
-  return {
-    element,
-    parts,
-    controls,
-    reach,
-    show,
-    inspect,
-    textHolder: holder && textRuns(holder).length === 1 ? holder : null,
-  };
+  return { element, parts, controls, reach, show, textHolder: isWholeText ? holder : null };
 }

@@ -9,6 +9,8 @@ export const ICONS = {
   sides: "M4 5h16v14H4zM10 5v14",
   undo: "M9 14L4 9l5-5M4 9h10a6 6 0 010 12h-3",
   redo: "M15 14l5-5-5-5M20 9H10a6 6 0 000 12h3",
+  comment: "M4 20v-8a8 8 0 118 8z",
+  sliders: "M4 8h9M17 8h3M15 5v6M4 16h3M11 16h9M9 13v6",
   pencil: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
   bin: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13",
   check: "M5 12.5l4.5 4.5L19 7.5",
@@ -21,7 +23,13 @@ export const newId = () => `review-${++lastId}`;
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const callout = (kind, ...content) => h("p", { class: `callout ${kind}` }, ...content);
-export const keys = (text) => h("kbd", {}, text);
+
+/** How to choose elements: a sentence, and the picker's keys with any others as {key: meaning}. */
+export function guide(sentence, others) {
+  const keys = Object.entries({ "↑↓←→": "move", Enter: "pick", ...others });
+  const legend = keys.map(([key, meaning]) => h("span", {}, h("kbd", {}, key), ` ${meaning}`));
+  return h("div", { class: "muted" }, h("p", {}, sentence), h("p", { class: "legend" }, legend));
+}
 
 export function iconButton(label, icon, onclick, props) {
   return button(label, onclick, { icon: ICONS[icon], kind: "quiet", iconOnly: true, ...props });

@@ -1,7 +1,7 @@
 // The numbered pins of open comments. Invariant: a pin shows only while its element does.
 
 import { h, setStyle } from "../dom.js";
-import { activeTool, layer } from "../shell.js";
+import { activeTool, dock, layer } from "../shell.js";
 
 const SIZE = 24;
 const pins = new Map();
@@ -15,13 +15,15 @@ let frame = 0;
 function place() {
   const stacked = new Map();
   const boxes = [...pins.values()].map((pin) => [pin, pin.element.getBoundingClientRect()]);
-  for (const [{ control, element }, { right, top }] of boxes) {
+  const panel = dock.querySelector(".side")?.getBoundingClientRect();
+  for (const [{ control, element }, { left, right, top }] of boxes) {
     // Variants are judged by eye, so nothing is drawn over them.
     const isHidden = !inView.has(element) || activeTool() === "pick";
     if (control.hidden !== isHidden) control.hidden = isHidden;
     const before = stacked.get(element) ?? 0;
     stacked.set(element, before + 1);
-    const x = Math.min(right - 6, innerWidth - SIZE - 4) - before * (SIZE + 2);
+    const runsUnderPanel = panel && top > panel.top && top - SIZE < panel.bottom && left < panel.left;
+    const x = Math.min(right - 6, (runsUnderPanel ? panel.left : innerWidth) - SIZE - 4) - before * (SIZE + 2);
     setStyle(control, { translate: `${Math.max(0, x)}px ${Math.max(2, top - SIZE + 6)}px` });
   }
   frame = pins.size && requestAnimationFrame(place);

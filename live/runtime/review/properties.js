@@ -9,20 +9,20 @@ const isPlaced = (style) => style.position !== "static";
 const colour = (name, label) => ({ name, label, isColour: true, isWide: true, variables: /./ });
 const choice = (name, label, keywords, when) => ({ name, label, keywords: words(keywords), when });
 
-/** A shorthand, its two axes and its four sides. Setting a field drops what the narrower ones under it had. */
+/** A shorthand, its two axes and its four sides. Setting one drops the narrower ones. `edges` draws its icon. */
 function box(name, label) {
-  const field = (suffix, caption, narrower = "") => ({
+  const field = (suffix, part, narrower = "") => ({
     name: name + suffix,
-    label: suffix ? `${label} ${caption.toLowerCase()}` : label,
-    caption,
+    label: `${label} ${part}`.trim(),
+    edges: `border${suffix}Color`,
     variables: SPACE,
     resets: narrower ? words(narrower).map((each) => name + each) : null,
   });
   const fields = [
-    field("", "All", "Inline Block Top Right Bottom Left"),
-    field("Inline", "Horizontal", "Left Right"),
-    field("Block", "Vertical", "Top Bottom"),
-    ...words("Top Right Bottom Left").map((side) => field(side, side)),
+    field("", "", "Inline Block Top Right Bottom Left"),
+    field("Inline", "horizontal", "Left Right"),
+    field("Block", "vertical", "Top Bottom"),
+    ...words("Top Right Bottom Left").map((side) => field(side, side.toLowerCase())),
   ];
   return { label, fields };
 }

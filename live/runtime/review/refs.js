@@ -3,6 +3,7 @@
 import { childrenOf, lineage } from "../dom.js";
 import { evidenceFor, pageUrl, pathOf } from "../evidence.js";
 import { componentPath } from "../react.js";
+import { untypedText } from "../typed.js";
 import { survey } from "./fingerprint.js";
 import { collapse, withSourceText } from "./text.js";
 
@@ -41,7 +42,7 @@ export function elsewhere(ref, fingerprint) {
   return name.startsWith("/") || slotNamed(name) ? null : name;
 }
 
-const contextText = (element) => element.textContent.trim().slice(0, CONTEXT_TEXT) || null;
+const contextText = (element) => untypedText(element).trim().slice(0, CONTEXT_TEXT) || null;
 
 /** The element of a comment that the Design Space host wrote: its ref, if the tag and text there still agree. */
 export function elementOfContext({ ref, tag, text }) {

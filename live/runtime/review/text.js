@@ -2,6 +2,9 @@
 // Invariant: only the data of text nodes changes, so child elements and the framework's own nodes stay.
 
 import { childrenOf } from "../dom.js";
+import { typedContent } from "../typed.js";
+
+const LABEL_CHARACTERS = 60;
 
 const originals = new Map();
 // The app may write the very text that is shown, as it does after a promotion. That text is then its own.
@@ -14,15 +17,23 @@ function forget(records) {
 export const collapse = (text) => text.replace(/\s+/g, " ").trim();
 const sourceData = (node) => originals.get(node) ?? node.data;
 
-/** An element's text as the app rendered it, up to about `limit` characters. */
-export function sourceText(element, limit = Infinity) {
+const isUnspoken = (node) => node.parentElement.matches("textarea, style, script");
+
+/** An element's text as the app rendered it, up to `limit` characters. */
+export function sourceText(element, limit, skips = isUnspoken) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let text = "";
   while (text.length < limit && walker.nextNode()) {
     const part = collapse(sourceData(walker.currentNode));
-    if (part) text += ` ${part}`;
+    if (part && !skips(walker.currentNode)) text += ` ${part}`;
   }
   return text.trim().slice(0, limit);
+}
+
+/** What an element is called in lists and files, which is never what the user typed into the app. */
+export function labelOf(element) {
+  const typed = typedContent();
+  return sourceText(element, LABEL_CHARACTERS, (node) => isUnspoken(node) || typed.inText(node));
 }
 
 /** The element's own text nodes, in groups that no child element splits. */

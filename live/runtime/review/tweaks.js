@@ -4,7 +4,7 @@
 import { button, h, setStyle } from "../dom.js";
 import { addTool, root, setBadge } from "../shell.js";
 import { isColour, toHex } from "./colour.js";
-import { iconButton, newId, problem, sidePanel, view } from "./parts.js";
+import { iconButton, ICONS, newId, problem, sidePanel, view } from "./parts.js";
 import { reviewPromotion } from "./promotion.js";
 import { attempt, onState, send, state } from "./state.js";
 
@@ -18,6 +18,7 @@ const moving = new Map();
 let painters = [];
 let handed = null;
 
+const code = (text) => h("code", { class: "mono" }, text);
 const isValue = ([key]) => !key.startsWith("$");
 const values = () => Object.fromEntries([...Object.entries(state.tweaks?.merged ?? {}).filter(isValue), ...moving]);
 const savedKeys = () => Object.keys(state.tweaks?.saved ?? {});
@@ -147,14 +148,11 @@ function render() {
   draw([state.tweaks?.defaults, state.problems], () => {
     painters = [];
     if (defaults.length || !state.tweaks) return [problem("tweaks"), defaults.map(row)];
+    const [file, global, event] = [state.tweaks.file, "window.scopekitTweaks", "scopekit:tweaks"].map(code);
     return [
-      h("p", {}, "To get controls here, put values in ", h("code", { class: "mono" }, state.tweaks.file), ":"),
+      h("p", {}, "To get controls here, put values in ", file, ":"),
       h("pre", { class: "card mono" }, EXAMPLE),
-      h(
-        "p",
-        { class: "muted" },
-        "The page reads them from window.scopekitTweaks, and hears of each change by a scopekit:tweaks event.",
-      ),
+      h("p", { class: "muted" }, "Your page reads them from ", global, ", and again on each ", event, " event."),
     ];
   });
   for (const paint of painters) paint(values());
@@ -176,13 +174,6 @@ function enter() {
 }
 
 export function installTweaks() {
-  addTool({
-    id: TOOL,
-    label: "Tweaks",
-    key: "t",
-    icon: "M4 8h9M17 8h3M15 5v6M4 16h3M11 16h9M9 13v6",
-    enter,
-    leave: panel.close,
-  });
+  addTool({ id: TOOL, label: "Tweaks", key: "t", icon: ICONS.sliders, enter, leave: panel.close });
   onState(render);
 }
