@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from scopekit.graph import mui
 from scopekit.graph.builtins import REACT_PACKAGES
 
 
@@ -18,6 +19,9 @@ class Shape(NamedTuple):
     optional: bool = False
     wraps: bool = False
     """It adds an element of its own even when it puts its props on its child."""
+    parts: str = ""
+    """The library's other components that it renders inside its outermost element."""
+    in_portal: bool = False
 
 
 def _names(text: str) -> frozenset[str]:
@@ -49,14 +53,12 @@ _RADIX_WITHOUT_ROOT = _names("alertdialog contextmenu dialog dropdownmenu hoverc
 _RADIX_TAGS = {
     **dict.fromkeys(_names("Action Cancel Close Trigger"), "button"),
     **dict.fromkeys(_names("Fallback ItemIndicator ItemText Value"), "span"),
-    **dict.fromkeys(_names("CheckboxItem Group Overlay RadioGroup RadioItem Separator SubTrigger"), "div"),
+    **dict.fromkeys(_names("Anchor CheckboxItem Group Label Overlay RadioGroup RadioItem Separator SubTrigger"), "div"),
     "Description": None,
     "Image": "img",
     "Title": None,
 }
-_RADIX_ALWAYS_SHOWN = _names("Action Cancel Close Description Group Title Trigger Value")
-_MUI = ("@mui/material", "@mui/lab", "@mui/system", "@material-ui/core")
-_MUI_ROOT_NAMES = {"Grid2": "", "Select": "InputBase", "SwipeableDrawer": "Drawer", "Tooltip": "", "Unstable_Grid2": ""}
+_RADIX_ALWAYS_SHOWN = _names("Action Anchor Cancel Close Description Group Label Title Trigger Value")
 _DASH = {
     "dash.dash_table DataTable": Shape("gap", "div", "dash-table-container"),
     "dash.dcc Graph": Shape("gap", "div", "dash-graph"),
@@ -108,9 +110,17 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
         return Shape("single", name)
     if package.startswith(ROUTERS):
         return {"Link": Shape("single", "a"), "NavLink": Shape("single", "a"), "Router": THROUGH}.get(name, GAP)
-    if package.startswith(_MUI) and (root := _MUI_ROOT_NAMES.get(name, name)) and re.fullmatch(r"[A-Z]\w+", root):
-        return Shape("gap", None, f"Mui{root}-root")
+    if package.startswith(mui.PACKAGES) and name != "Tooltip" and re.fullmatch(r"[A-Z]\w+", name):
+        return _mui(name)
+    if package == "formik" and name == "Form":
+        return Shape("single", "form")
     return GAP
+
+
+def _mui(name: str) -> Shape:
+    shape = Shape("single", mui.SINGLE[name] or None) if name in mui.SINGLE else GAP
+    in_portal = name in mui.IN_PORTAL
+    return shape._replace(classes=mui.root_classes(name), parts=mui.PARTS.get(name, ""), in_portal=in_portal)
 
 
 def _radix(primitive: str, name: str) -> Shape:
@@ -119,11 +129,13 @@ def _radix(primitive: str, name: str) -> Shape:
         return PORTAL
     if part == "Sub" or (part == "Root" and primitive in _RADIX_WITHOUT_ROOT):
         return THROUGH
+    if primitive in ("label", "separator"):
+        return Shape("single", "label" if primitive == "label" else "div")
     if part in _RADIX_TAGS:
         return Shape("single", _RADIX_TAGS[part], "", part not in _RADIX_ALWAYS_SHOWN)
     if part in ("Content", "SubContent"):
         return Shape("gap", "div", wraps=primitive not in ("accordion", "alertdialog", "collapsible", "dialog", "tabs"))
-    return Shape("single", "label") if primitive == "label" else GAP
+    return GAP
 
 
 def is_slot(package: str, names: tuple[str, ...]) -> bool:

@@ -114,7 +114,9 @@ def _finds(expression: Expr) -> bool:
 
 
 def _sheet_member(path: str, name: str) -> Value:
-    return Namespace(path, partial(_sheet_member, path)) if name in ("default", "*") else ModuleClass(path, name)
+    if name == "*":
+        return Namespace(path, partial(_sheet_member, path))
+    return Namespace(path, partial(ModuleClass, path)) if name == "default" else ModuleClass(path, name)
 
 
 def writes_markup(value: Value) -> bool:

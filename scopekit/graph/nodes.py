@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from scopekit.graph.classes import Classes, classes_in
+from scopekit.graph.libraries import GAP
 from scopekit.graph.values import Markup, Obj, Row, StyledClass, Value
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class Alt(NamedTuple):
 
 class Loop(NamedTuple):
     body: list[Part]
+    loose: bool = False
+    """The body is a choice among what a dependency is given, and it may put one thing in the midst of another."""
 
 
 class Portal(NamedTuple):
@@ -74,6 +77,7 @@ class Node:
         "name",
         "props",
         "root_class",
+        "shape",
         "site",
         "tag",
     )
@@ -89,6 +93,8 @@ class Node:
         """The package that makes the DOM, if the site does not. It may add attributes and classes."""
         self.name = ""
         """What the library calls the component."""
+        self.shape = GAP
+        """What is known of the DOM that the library makes."""
         self.root_class = ""
         """The class by which the library marks the outermost element, if it is known to."""
         self.gap = False

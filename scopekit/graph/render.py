@@ -196,10 +196,13 @@ class Renderer:
             # The library renders the project's component, which makes the element.
             added = props.without("component", "as").having(className=join_classes([props.get("className"), UNKNOWN]))
             return self.use(site, root, Obj(added.fields, True, _NOT_INJECTED), context)
-        node = self._gap(site, props, context._replace(optional=True) if shape.optional else context)
-        node.tag, node.gap = text_of(root) or shape.tag, shape.kind == "gap"
-        node.library, node.name, node.root_class = kind.package, name, shape.classes
-        return _either([[node], []]) if shape.optional else [node]
+        if shape.in_portal:
+            context = context._replace(parent=None)
+        node = self._gap(site, props, context._replace(optional=True) if shape.optional or shape.in_portal else context)
+        node.tag = text_of(root) if props.fields.keys() & {"component", "as"} and not is_null(root) else shape.tag
+        node.gap, node.library, node.name, node.shape = shape.kind == "gap", kind.package, name, shape
+        node.root_class = shape.classes.partition(" ")[0]
+        return [Portal([node])] if shape.in_portal else _either([[node], []]) if shape.optional else [node]
 
     def _onto_child(self, props: Obj, context: Context) -> list[Part]:
         def merge(child: Value) -> Value:
@@ -235,7 +238,7 @@ class Renderer:
             return self.render(children, context)
         inner = context._replace(optional=True)
         shown = [self.render(each, inner) for each in (children, *others) if not is_null(each)]
-        return _either(shown) if in_turn else [Loop(_either(shown))]
+        return _either(shown) if in_turn else [Loop(_either(shown), loose=True)]
 
     def _result(self, value: External, context: Context) -> list[Part]:
         """What a dependency's function returned."""

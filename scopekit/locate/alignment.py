@@ -98,6 +98,7 @@ class Aligner:
         entries = []
         for rank, node in enumerate(nodes):
             entry = (_RESTART_AT_TOP if node in tops else _RESTART) + _STRAY * node.stray
+            entry += _UNEXPECTED * (node.stray and node.gap and not node.tag and not node.root_class)
             entry += OFF_PAGE * (not node.on_page(self._url))
             entries.append((entry + self._cost(node, seen), rank, entry, node))
         found: Fits = {}
@@ -126,7 +127,7 @@ class Aligner:
 
     def _children_cost(self, node: Node, seen: Seen, depth: int, limit: float) -> float:
         """Infinite if it is over the limit."""
-        if not depth or not seen.all_children or (seen.tag == "svg" and node.gap and not node.children):
+        if not depth or not seen.all_children or (node.tag == "svg" and node.gap and not node.children):
             return 0.0
         key = node, seen, depth
         cost, is_exact = self._inside.get(key, (0.0, False))

@@ -1,23 +1,28 @@
 """Rank nodes for an element of which only a line of ancestors is known, as in a mention.
 
-Invariant: cheap comparisons come first and every cost only adds, so a candidate is dropped only when it cannot come
-within the beam of the best.
+Invariant: every cost only adds, and the cheapest candidate so far is always the next to be looked at more closely. So
+a candidate is dropped only when it cannot come within the beam of the best.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import count
 from math import inf
 
 from scopekit.graph.nodes import Node
-from scopekit.locate.alignment import BEAM, Maker
+from scopekit.locate.alignment import Maker
 from scopekit.locate.likeness import OFF_PAGE, Likeness
 from scopekit.locate.seen import Seen
 from scopekit.locate.traits import may_be_transparent
 
+_BEAM = 4.0
 _BREAK = 6.0  # For a parent that the source does not lead to.
 _STRAY, _UNLIKELY = 0.7, 0.05
-Clue = Callable[[Maker], float]
+_HOPELESS = 14.0
+Clue = Callable[[Node, bool], float]
+"""A cost for a node, and whether the element is taken for an inner one of its."""
 
 
 class Ancestry:
@@ -28,37 +33,41 @@ class Ancestry:
         self._orphaned: dict[Seen, float] = {}
         self._far: dict[tuple[Node, Seen], float] = {}
 
-    def ranked(self, clues: Sequence[Clue]) -> dict[Maker, float]:
-        """`clues` are further costs, cheapest to work out first."""
-        found: dict[Maker, float] = {}
-        best = inf
-        for floor, makers in self._batches():
-            if floor > best + BEAM:
-                break
-            scored = sorted((self._first_cost(maker), rank, maker) for rank, maker in enumerate(makers))
-            for cost, _, maker in scored:
-                if cost > best + BEAM or cost == inf:
-                    break
-                cost += self._up(maker.node, self._target, maker.inner)
-                for clue in clues:
-                    cost += clue(maker) if cost <= best + BEAM else inf
-                if cost < inf:
-                    found[maker], best = cost, min(best, cost)
-        return {maker: cost for maker, cost in found.items() if cost <= best + BEAM}
-
-    def _batches(self) -> Iterator[tuple[float, list[Maker]]]:
-        """Groups of candidates, each with the least that one of them can cost."""
+    def ranked(self, quick: Sequence[Clue], slow: Sequence[Clue]) -> dict[Maker, float]:
+        """The clues are further costs, to be added before and after that of the ancestors."""
         likeness, target = self._likeness, self._target
-        fitting = likeness.with_tag(target.tag)
-        on_page = [node for node in fitting if node.on_page(self._url)]
-        yield 0.0, _makers(on_page, target)
-        if len(on_page) < len(fitting):
-            yield OFF_PAGE, _makers([node for node in fitting if not node.on_page(self._url)], target)
-
-    def _first_cost(self, maker: Maker) -> float:
-        node = maker.node
-        cost = self._cost(node, self._target, maker.inner)
-        return cost + _UNLIKELY * node.context.unlikely + _STRAY * node.stray + OFF_PAGE * (not node.on_page(self._url))
+        stages: list[Clue] = [
+            *quick,
+            lambda node, inner: likeness.cost_beyond_classes(node, target, inner),
+            lambda node, inner: self._up(node, target, inner),
+            *slow,
+        ]
+        in_svg = target.parent is None or any(hop.tag == "svg" for hop in target.parent.lineage())
+        turns = count()
+        pending = [
+            (likeness.class_cost(nodes[0], target, inner) + OFF_PAGE * is_off_page, next(turns), -1, nodes, inner)
+            for nodes, inner, is_off_page in likeness.lookalikes(target.tag, self._url)
+            if in_svg or not inner or nodes[0].tag != "svg"
+        ]
+        heapify(pending)
+        found: dict[Maker, float] = {}
+        limit = inf
+        while pending and pending[0][0] <= limit:
+            floor, _, first, nodes, inner = heappop(pending)
+            for node in nodes:
+                cost, stage = floor, max(first, 0)
+                if first < 0:
+                    cost += _UNLIKELY * node.context.unlikely + _STRAY * node.context.stray
+                # Going on a little past the cheapest saves most turns through the heap.
+                bound = limit if found else floor + 1.0
+                while cost <= bound and stage < len(stages):
+                    cost += stages[stage](node, inner)
+                    stage += 1
+                if stage == len(stages) and cost <= limit:
+                    found[Maker(node, inner)], limit = cost, min(limit, cost + _BEAM)
+                elif cost <= limit:
+                    heappush(pending, (cost, next(turns), stage, [node], inner))
+        return {maker: cost for maker, cost in found.items() if cost <= limit}
 
     def _cost(self, node: Node, seen: Seen, inner: bool) -> float:
         key = node, seen, inner
@@ -91,7 +100,7 @@ class Ancestry:
 
     def _through(self, node: Node, seen: Seen) -> float:
         cost = self._cost(node, seen, False)
-        cost += self._up(node, seen, False) if cost < 2 * BEAM else inf
+        cost += self._up(node, seen, False) if cost < _HOPELESS else inf
         return min(cost, self._cost(node, seen, True) + self._up(node, seen, True)) if node.gap else cost
 
     def _without_makers(self, seen: Seen) -> float:
@@ -110,11 +119,3 @@ class Ancestry:
             farther = self._somewhere_above(parent, hop) if parent else self._likeness.unexplained(hop)
             self._far[node, hop] = min(farther, self._cost(node, hop, node.gap and not node.root_class))
         return self._far[node, hop]
-
-
-def _makers(nodes: list[Node], target: Seen) -> list[Maker]:
-    roots = [Maker(node, False) for node in nodes if node.tag in (None, target.tag)]
-    in_svg = target.parent is not None and any(hop.tag == "svg" for hop in target.parent.lineage())
-    return roots + [
-        Maker(node, True) for node in nodes if node.gap and (node.tag != "svg" or in_svg or not target.parent)
-    ]

@@ -1,72 +1,64 @@
-"""Costs from what a mention says beyond its line of ancestors."""
+"""Costs from what a mention or a pick says beyond the element's classes and ancestors."""
 
 from __future__ import annotations
 
-from functools import cache
 from math import inf
+from typing import NamedTuple
 
-from scopekit.graph.nodes import Node, Within
+from scopekit.graph.nodes import Node
 from scopekit.graph.values import spelled_as, spellings
-from scopekit.locate.alignment import Maker
 from scopekit.locate.ancestry import Clue
 from scopekit.locate.mention import Mention
 from scopekit.locate.order import START
+from scopekit.locate.pick import Pick
 from scopekit.locate.seen import CUT, Seen
 from scopekit.locate.survey import Survey
-from scopekit.locate.traits import name_key
 from scopekit.locate.wording import Wording
 
+_INNER_PLACE = 0.6
 
-def mention_clues(survey: Survey, mention: Mention, target: Seen) -> list[Clue]:
-    clues: list[Clue] = []
+
+class Clues(NamedTuple):
+    quick: list[Clue]
+    slow: list[Clue]
+    allowance: float
+    """What even the right node pays if its text comes from data."""
+
+
+def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
+    clues = _text_clues(survey, mention.text)
     if position := target.position:
         places = survey.places()
-        clues.append(lambda maker: 0.6 if maker.inner else places.cost(maker.node, *position))
+        clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost(node, *position))
     if mention.components:
-        clues.append(_components(survey, mention.components))
+        clues.quick.insert(0, survey.surroundings.clue(mention.components, survey.likeness.names))
     if (tags := mention.child_tags) is not None:
-        clues.append(lambda maker: _children_cost(survey, maker, tags))
-    if mention.text is not None:
-        wording = Wording(survey.likeness, mention.text)
-        clues.append(lambda maker: wording.cost(*maker))
+        clues.slow.insert(0, lambda node, inner: _children_cost(survey, node, inner, tags))
     if mention.alt and target.tag == "img":
-        clues.append(lambda maker: _alt_cost(maker.node, mention.alt))
+        clues.quick.append(lambda node, _: _alt_cost(node, mention.alt))
     return clues
 
 
-def _components(survey: Survey, components: list[str]) -> Clue:
-    known = survey.likeness.names
-    shown = frozenset(map(name_key, components))
-    wanted = {name: 3.0 if known[name] else 1.0 for name in shown if name in known}
+def pick_clues(survey: Survey, pick: Pick) -> Clues:
+    from scopekit.locate.appearance import observed
 
-    def names_around(within: Within | None) -> set[str]:
-        names = set()
-        while within:
-            names.add(name_key(within.name))
-            within = within.outer
-        return names
-
-    @cache
-    def unmentioned(node: Node | None) -> frozenset[str]:
-        """The project's components that are nearest to an ancestor, and so should have been named."""
-        if node is None:
-            return frozenset()
-        within = node.context.within
-        is_missing = within and within.is_project and not node.library and name_key(within.name) not in shown
-        return unmentioned(node.parent) | {within.name} if within and is_missing else unmentioned(node.parent)
-
-    def cost(maker: Maker) -> float:
-        around = names_around(maker.node.context.within)
-        missing = sum(weight for name, weight in wanted.items() if name not in around) * (
-            0.6 if maker.node.stray else 1
-        )
-        return min(9.0, missing) + (0.0 if components[-1] == CUT else min(3.0, 1.0 * len(unmentioned(maker.node))))
-
-    return cost
+    clues = _text_clues(survey, pick.text)
+    if (rank := pick.rank) is not None:
+        places = survey.places(pick.target.tag)
+        clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost_of_rank(node, rank))
+    if shown := observed(pick.computed):
+        clues.slow.insert(0, lambda node, inner: survey.appearance.cost(node, inner, shown))
+    return clues
 
 
-def _children_cost(survey: Survey, maker: Maker, tags: list[str]) -> float:
-    node = maker.node
+def _text_clues(survey: Survey, text: str | None) -> Clues:
+    if text is None:
+        return Clues([], [], 0.0)
+    wording = Wording(survey.phrasebook, text)
+    return Clues([wording.quick_cost], [wording.slow_cost], max(0.0, wording.unknown - 3.0))
+
+
+def _children_cost(survey: Survey, node: Node, inner: bool, tags: list[str]) -> float:
     traits, order = survey.likeness.traits[node], survey.order(node)
     unexpected = 0.5 if node.gap else 1.5 if traits.any_elements else 5.0
     states = {START: 0.0}
@@ -87,9 +79,9 @@ def _children_cost(survey: Survey, maker: Maker, tags: list[str]) -> float:
         cost += 4.0 * (not (traits.any_text or traits.texts or traits.text_patterns))
     elif not is_cut and not node.gap:
         cost += 4.0 * bool(traits.required_texts)
-    if node.gap and not maker.inner and not tags and node.children:
+    if node.gap and not inner and not tags and node.children:
         cost += 2.0
-    return min(2.0 if maker.inner else 8.0, cost)
+    return min(2.0 if inner else 8.0, cost)
 
 
 def _alt_cost(node: Node, alt: str) -> float:

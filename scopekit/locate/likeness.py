@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import inf, log
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import ClassUse, module_hash, readings
+from scopekit.graph.classes import readings
 from scopekit.graph.values import spelled_as
+from scopekit.locate.class_costs import ClassCosts, Look, SeenClasses
 from scopekit.locate.seen import CUT, Seen
 from scopekit.locate.traits import PRESENT, Traits, attribute_key, name_key, squash
 from scopekit.parsers.css.sheet import HOLE
@@ -28,7 +29,7 @@ CLASS, MODULE_CLASS, TEXT, NAME = ".", "_", '"', "<"
 OFF_PAGE = 7.0
 INNER = 0.7
 """For an element that a dependency makes inside its outermost one."""
-_GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
+_MAX_KEPT = 512
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
 _UNSTABLE = frozenset({"class", "style"})
 
@@ -36,12 +37,11 @@ _UNSTABLE = frozenset({"class", "style"})
 class Sighting:
     """A seen element's features, worked out once."""
 
-    __slots__ = ("attributes", "classes", "layers", "name", "style", "texts")
+    __slots__ = ("attributes", "classes", "name", "style", "texts")
 
-    def __init__(self, seen: Seen, likeness: Likeness) -> None:
+    def __init__(self, seen: Seen, likeness: Likeness, classes: SeenClasses) -> None:
         weigh = likeness.weight
-        self.classes = [(name, likeness.class_weight(name)) for name in seen.classes]
-        self.layers = sum(name.startswith("sc-") or "-sc-" in name for name in seen.classes)
+        self.classes = classes
         pairs = ((attribute_key(name), value) for name, value in seen.attributes.items() if name not in _UNSTABLE)
         self.attributes = {key: (value, weigh((key, value))) for key, value in pairs}
         self.texts = {text: weigh((TEXT, text)) for text in map(squash, seen.texts)}
@@ -50,7 +50,7 @@ class Sighting:
         self.style = {name.strip(): value.strip() for name, colon, value in declarations if colon}
 
     def features(self) -> Iterator[Feature]:
-        for name, weight in self.classes:
+        for name, weight in self.classes.weighed:
             if weight:
                 yield from _class_features(name)
         yield from ((key, value) for key, (value, weight) in self.attributes.items() if weight)
@@ -72,16 +72,17 @@ class Likeness:
     """Compares a forest's nodes with elements, and finds them by feature."""
 
     def __init__(self, forest: Forest, index: Index) -> None:
-        self.forest, self._index = forest, index
+        self.forest = forest
+        self._classes = ClassCosts(forest.nodes, index, self.class_weight)
         self.traits = {node: Traits(node) for node in forest.nodes}
         self.having: dict[Feature, list[Node]] = {}
         self.names: dict[str, bool] = {}
         """Each component's name, and whether the project defines one by it."""
         self._weights: dict[Feature, float] = {}
-        self._tagged: dict[str, list[Node]] = {}
+        self._lookalikes: dict[tuple[str, str | None], list[tuple[list[Node], bool, bool]]] = {}
         self._completions: dict[str, list[Feature]] = {}
         for node, traits in self.traits.items():
-            for feature in _features_of(traits):
+            for feature in _features_of(traits, self._classes.looks[node]):
                 self.having.setdefault(feature, []).append(node)
             within, known = node.context.within, node.outer.context.within if node.outer else None
             while within and within is not known:
@@ -89,11 +90,22 @@ class Likeness:
                 self.names[key] = self.names.get(key, False) or within.is_project
                 within = within.outer
 
-    def with_tag(self, tag: str) -> list[Node]:
-        """The nodes that can make such an element."""
-        if tag not in self._tagged:
-            self._tagged[tag] = [node for node in self.traits if node.gap or node.tag in (None, tag)]
-        return self._tagged[tag]
+    def lookalikes(self, tag: str, url: str | None) -> list[tuple[list[Node], bool, bool]]:
+        """The nodes that can make such an element, grouped by their classes.
+
+        With each group, whether the element would be an inner one, and whether routes keep it off the page.
+        """
+        if (tag, url) not in self._lookalikes:
+            if len(self._lookalikes) >= _MAX_KEPT:
+                self._lookalikes.clear()
+            groups: dict[tuple[Look, bool, bool], list[Node]] = {}
+            for node, look in self._classes.looks.items():
+                if node.tag in (None, tag):
+                    groups.setdefault((look, False, not node.on_page(url)), []).append(node)
+                if node.gap:
+                    groups.setdefault((look, True, not node.on_page(url)), []).append(node)
+            self._lookalikes[tag, url] = [(nodes, inner, is_off) for (_, inner, is_off), nodes in groups.items()]
+        return self._lookalikes[tag, url]
 
     def weight(self, feature: Feature) -> float:
         """What it costs to pass over the nodes that name a feature: more, the fewer sites do."""
@@ -123,18 +135,24 @@ class Likeness:
 
     def sighting(self, seen: Seen) -> Sighting:
         if seen.sighting is None or seen.sighting[0] is not self:
-            seen.sighting = self, Sighting(seen, self)
+            seen.sighting = self, Sighting(seen, self, self._classes.of(seen))
         return seen.sighting[1]
 
     def cost(self, node: Node, seen: Seen, inner: bool = False) -> float:
         """`inner` takes the element for one inside a gap's outermost."""
-        cost = INNER if inner else 0.0
+        cost = 0.0
         if not inner and node.tag and node.tag != seen.tag:
             if not node.gap:
                 return inf
             cost = 6.0
+        return cost + self.class_cost(node, seen, inner) + self.cost_beyond_classes(node, seen, inner)
+
+    def class_cost(self, node: Node, seen: Seen, inner: bool) -> float:
+        return INNER * inner + self._classes.cost(node, self.sighting(seen).classes, inner)
+
+    def cost_beyond_classes(self, node: Node, seen: Seen, inner: bool) -> float:
         traits, sighting = self.traits[node], self.sighting(seen)
-        cost += self._class_cost(traits, seen, sighting, inner) + _attribute_cost(traits, seen, sighting, inner)
+        cost = _attribute_cost(traits, seen, sighting, inner) if sighting.attributes or traits.required else 0.0
         if seen.all_children:
             cost += _text_cost(traits, sighting)
         if seen.all_attributes and not inner and (sighting.style or "style" in node.props.fields):
@@ -144,65 +162,8 @@ class Likeness:
     def unexplained(self, seen: Seen) -> float:
         """The cost of saying that no node made an element."""
         sighting = self.sighting(seen)
-        classes = min(6.0, sum(weight for _, weight in sighting.classes))
         attributes = min(4.0, sum(weight for _, weight in sighting.attributes.values()))
-        return 1.0 + classes + attributes + min(4.0, sum(sighting.texts.values()))
-
-    def _class_cost(self, traits: Traits, seen: Seen, sighting: Sighting, inner: bool) -> float:
-        node, plain = traits.node, traits.plain
-        if inner and node.root_class:
-            return min(6.0, sum(weight for _, weight in sighting.classes))
-        extra = doubt = 0.0
-        found = []
-        for name, weight in sighting.classes:
-            use = plain.get(name)
-            if use is None and name[-1] == CUT:
-                use = next((each for written, each in plain.items() if written.startswith(name[:-1])), None)
-            if use is None and traits.fuzzy:
-                use = next((each for each in traits.fuzzy if each.fits(name)), None)
-                doubt += self._module_doubt(use.module, name) if use and use.module else 0.3 * bool(use and weight)
-            if use:
-                found.append(use)
-            elif node.styled and not weight and _GENERATED.fullmatch(name):
-                pass
-            elif traits.more_classes or (readings(name) and any(self._composes(use.module) for use in traits.fuzzy)):
-                doubt += weight
-            else:
-                extra += 3.0
-        cost = min(6.0, doubt) + min(10.0, extra)
-        if inner:
-            return cost
-        expected = traits.certain
-        if not seen.all_classes:
-            order = node.classes.uses
-            last = max(map(order.index, found)) if found and seen.leading_classes else 0
-            expected = [use for use in order[:last] if use.certain]
-        missing = sum(self._absence(use) for use in expected if use not in found)
-        if node.root_class and seen.all_classes and node.root_class not in seen.classes:
-            return cost + 8.0
-        if seen.all_classes or (seen.classes and seen.leading_classes):
-            layers = sum(layer.package.startswith("styled-components") for layer in node.styled)
-            cost += 2.5 * (layers != sighting.layers if seen.all_classes else bool(layers) != bool(sighting.layers))
-            cost += 3.0 * bool(node.styled and not seen.classes and not node.gap)
-        return cost + min(2.0 if node.gap and not node.root_class else 10.0, missing)
-
-    def _absence(self, use: ClassUse) -> float:
-        if use.module:  # A name that its sheet lacks is `undefined`.
-            return 3.0 if f".{use.name}".encode() in self._index.source(use.module) else 0.3
-        return 0.7 if use.merged else 3.0
-
-    def _composes(self, module: str) -> bool:
-        return bool(module) and b"composes" in self._index.source(module)
-
-    def _module_doubt(self, module: str, name: str) -> float:
-        """Vite's names end in a hash of the module's text, which tells same-named classes apart."""
-        hashes = {reading.hash for reading in readings(name)}
-        return 4.0 * (self._hashes[module] not in hashes and not hashes.isdisjoint(self._hashes.values()))
-
-    @cached_property
-    def _hashes(self) -> dict[str, str]:
-        modules = {use.module for traits in self.traits.values() for use in traits.fuzzy if use.module}
-        return {path: self._index.derived("module-hash", path, module_hash) for path in modules}
+        return 1.0 + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
 
     def _name_cost(self, node: Node, name: str, inner: bool) -> float:
         within, distance = node.context.within, 0
@@ -213,9 +174,9 @@ class Likeness:
         return 2.5 if self.names[name] and not node.gap else 0.0 if inner else 1.5
 
 
-def _features_of(traits: Traits) -> set[Feature]:
-    features = {(CLASS, name) for name in traits.plain} | {(TEXT, text) for text in traits.texts}
-    features.update((MODULE_CLASS, _folded(use.name)) for use in traits.fuzzy if use.module and HOLE not in use.name)
+def _features_of(traits: Traits, look: Look) -> set[Feature]:
+    features = {(CLASS, name) for name in look.plain} | {(TEXT, text) for text in traits.texts}
+    features.update((MODULE_CLASS, _folded(use.name)) for use in look.fuzzy if use.module and HOLE not in use.name)
     for key, texts in traits.attributes.items():
         features.update((key, text) for text in texts if HOLE not in text)
     within, outer = traits.node.context.within, traits.node.outer

@@ -14,6 +14,7 @@ MISSING = 4.0
 """For an element that should be there and is not."""
 _EMPTY_GAP, _TRANSPARENT_GAP, _SECOND_ROOT = 1.5, 0.5, 2.0
 _PART_OF_CONTENT = 1.5  # A dependency may spread its content over several elements.
+_OUT_OF_TURN = 0.3
 _MAX_STEP = 13.0
 START = 0
 
@@ -25,6 +26,7 @@ class Order:
         self._in_gap = owner.gap
         self.beside: dict[Node, list[str]] = {}
         """The text that stands in the same branch as a child."""
+        self._anywhere: list[Node] = []
         self._end = self._add(owner.content, START)
         self._steps: dict[int, tuple[list[tuple[Node, int, float]], float]] = {}
 
@@ -45,6 +47,7 @@ class Order:
             steps = [
                 (node, after, cost + more) for at, cost in reached.items() for node, after, more in self._taking[at]
             ]
+            steps += ((node, state, _OUT_OF_TURN) for node in self._anywhere)
             ending = reached.get(self._end, _MAX_STEP)
             if self._in_gap:
                 ending = 0.0 if state == START else min(ending, _PART_OF_CONTENT)
@@ -69,6 +72,8 @@ class Order:
                     self._free[self._add(branch, at)].append((end, 0.0))
                 at = end
             elif isinstance(part, Loop):
+                choices = part.body[0].branches if part.loose and part.body and isinstance(part.body[0], Alt) else []
+                self._anywhere += (each[0] for each in choices if len(each) == 1 and isinstance(each[0], Node))
                 turn = self._state()
                 self._free[at].append((turn, 0.0))
                 self._free[self._add(part.body, turn)].append((turn, 0.0))

@@ -41,4 +41,6 @@ def read_pick(report: dict[str, Any]) -> Pick:
         target.lacks, rank = frozenset({"id", "datatestid"}), -1 if rank is None else rank
     computed, text = report.get("computedStyle"), report.get("text")
     styles = {name: str(value) for name, value in computed.items()} if isinstance(computed, dict) else {}
+    box = report.get("boundingRect")
+    styles |= {side: str(box[side]) for side in ("width", "height") if isinstance(box, dict) and side in box}
     return Pick(target, rank, styles, text if isinstance(text, str) else None)

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 from scopekit.locate import refs
 from scopekit.locate.alignment import Aligner, Maker
-from scopekit.locate.ancestry import Ancestry, Clue
-from scopekit.locate.clues import mention_clues
+from scopekit.locate.ancestry import Ancestry
+from scopekit.locate.clues import Clues, mention_clues, pick_clues
 from scopekit.locate.evidence import MAX_EVIDENCE_BYTES, bad_evidence
 from scopekit.locate.hints import weigh_hint
 from scopekit.locate.mention import Mention, read_mention
@@ -23,7 +23,6 @@ from scopekit.locate.pick import Pick, read_pick
 from scopekit.locate.seen import CUT, Seen
 from scopekit.locate.snapshot import element_at, read_path, read_snapshot
 from scopekit.locate.survey import Survey, survey_of
-from scopekit.locate.wording import Wording
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -164,23 +163,17 @@ def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | Non
 def _by_mention(ranking: Ranking, mention: Mention, target: Seen) -> None:
     ranking.seen, ranking.text = target, mention.text or ""
     ranking.words += [*mention.components[::-1], " ".join(ranking.text.split()[:3])]
-    survey = ranking.survey
-    costs = Ancestry(survey.likeness, target, ranking.url).ranked(mention_clues(survey, mention, target))
-    ranking.lead("mention", costs, min(costs.values(), default=inf))
+    _by_ancestry(ranking, "mention", target, mention_clues(ranking.survey, mention, target))
     ranking.methods.append("its ancestors and what it holds")
 
 
 def _by_pick(ranking: Ranking, pick: Pick) -> None:
     ranking.seen, ranking.text = pick.target, pick.text or ""
     ranking.words.append(" ".join(ranking.text.split()[:3]))
-    survey = ranking.survey
-    clues: list[Clue] = []
-    if (rank := pick.rank) is not None:
-        places = survey.places(pick.target.tag)
-        clues.append(lambda maker: 0.6 if maker.inner else places.cost_of_rank(maker.node, rank))
-    if pick.text is not None:
-        wording = Wording(survey.likeness, pick.text)
-        clues.append(lambda maker: wording.cost(*maker))
-    costs = Ancestry(survey.likeness, pick.target, ranking.url).ranked(clues)
-    ranking.lead("pick", costs, min(costs.values(), default=inf))
+    _by_ancestry(ranking, "pick", pick.target, pick_clues(ranking.survey, pick))
     ranking.methods.append("the pick report")
+
+
+def _by_ancestry(ranking: Ranking, kind: str, target: Seen, clues: Clues) -> None:
+    costs = Ancestry(ranking.survey.likeness, target, ranking.url).ranked(clues.quick, clues.slow)
+    ranking.lead(kind, costs, min(costs.values(), default=inf) - clues.allowance)

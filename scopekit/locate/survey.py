@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.locate.likeness import Likeness
 from scopekit.locate.order import Order
 from scopekit.locate.places import Places
 from scopekit.locate.restarts import Restarts
+from scopekit.locate.surroundings import Surroundings
+from scopekit.locate.wording import Phrasebook
 
 if TYPE_CHECKING:
     from scopekit.graph.forest import Forest
     from scopekit.graph.project import Graph
+    from scopekit.locate.appearance import Appearance
 
 
 class Survey:
@@ -22,6 +25,15 @@ class Survey:
         self.restarts = Restarts(self.likeness)
         self.order = cache(Order)
         self.places = cache(Places)
+        self.phrasebook = Phrasebook(self.likeness)
+        self.surroundings = Surroundings()
+        self._index = graph.index
+
+    @cached_property
+    def appearance(self) -> Appearance:
+        from scopekit.locate.appearance import Appearance
+
+        return Appearance(self._index)
 
 
 def survey_of(graph: Graph, forest: Forest) -> Survey:

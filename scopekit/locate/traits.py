@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from functools import cached_property, lru_cache
 
-from scopekit.graph.classes import ClassUse
 from scopekit.graph.nodes import Node, Part, Text, leaves
 from scopekit.graph.operators import COMPUTED, as_record
 from scopekit.graph.values import Const, Joined, Value, is_opaque, options, spellings
@@ -31,7 +30,7 @@ _NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selecte
 _LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
 _CONTAINERS = ("div", "main", "pre", "section", "span")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
-_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root)$")
+_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root)$|\$\d+$")
 PRESENT = HOLE + HOLE
 """The spelling of an attribute that is set to `true`."""
 
@@ -65,17 +64,7 @@ def written_texts(parts: list[Part]) -> list[str]:
 class Traits:
     def __init__(self, node: Node) -> None:
         self.node = node
-        classes = node.classes
         self.is_foreign = bool(node.library or node.gap)
-        self.more_classes = classes.open or self.is_foreign
-        self.plain: dict[str, ClassUse] = {}
-        self.fuzzy: list[ClassUse] = []
-        for use in classes.uses:
-            if use.module or HOLE in use.name:
-                self.fuzzy.append(use)
-            else:
-                self.plain[use.name] = use
-        self.certain = [use for use in classes.uses if use.certain]
         self.attributes: dict[str, list[str]] = {}
         self.required: list[str] = []
         self._read_attributes()
@@ -133,7 +122,8 @@ class Traits:
                 self.texts.update(dict.fromkeys(labels, value))
         # An element that is written empty may be filled by other code.
         is_container = not node.content and node.tag in _CONTAINERS and (node.classes.uses or node.props.fields)
-        self.any_elements = self.any_elements or bool(is_container and node.props.fields.keys() & {"id", "ref"})
+        self.is_mount = bool(is_container and node.props.fields.keys() & {"id", "ref"})
+        self.any_elements = self.any_elements or self.is_mount
         self.may_be_filled = bool(is_container)
         self.any_text = self.any_text or self.any_elements or node.tag in ("textarea", "style", "script", "noscript")
 

@@ -5,6 +5,7 @@ Invariant: white space and case are ignored, because CSS changes both. Written t
 
 from __future__ import annotations
 
+from functools import cached_property
 from math import inf
 
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Text
@@ -13,45 +14,101 @@ from scopekit.locate.likeness import Likeness
 from scopekit.locate.seen import CUT
 from scopekit.parsers.css.sheet import HOLE
 
-WORST = 6.5
+_MISFIT = 3.5  # Over what it costs to put the whole text down to an unknown value.
 _HIDDEN = 1.2  # For written text that is not shown.
-_BY_UNKNOWN, _BY_UNKNOWN_CHARACTER, _MOST_BY_UNKNOWN = 0.6, 0.15, 3.0
+_BY_UNKNOWN, _BY_UNKNOWN_CHARACTER, _DOUBLED_CHARACTERS = 0.3, 0.1, 8
+_KEY_LENGTH = 8
 _MAX_PARTS = 300
 _MAX_STATES = 8
 States = dict[tuple[int, bool], float]
 """How much of the text is explained and whether an unknown value may explain more, with the cost so far."""
+_START: States = {(0, False): 0.0}
+
+
+class Phrasebook:
+    """Where a forest's texts are written, and what each node costs when none of its own are shown."""
+
+    def __init__(self, likeness: Likeness) -> None:
+        self.likeness = likeness
+        self.silent: dict[Node, States] = {}
+
+    @cached_property
+    def holders(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for node, traits in self.likeness.traits.items():
+            for text in (*traits.texts, *traits.text_patterns):
+                for piece in filter(None, _bare(text).split(HOLE)):
+                    found.setdefault(piece[:_KEY_LENGTH], []).append(node)
+        return found
+
+    @cached_property
+    def stranger(self) -> Wording:
+        """Compares with a text that no node has."""
+        return Wording(self, "\0" + CUT)
 
 
 class Wording:
-    def __init__(self, likeness: Likeness, shown: str) -> None:
-        self._likeness = likeness
+    def __init__(self, phrasebook: Phrasebook, shown: str) -> None:
+        self._book = phrasebook
         self._is_cut = shown.endswith(CUT)
-        self._text = _bare(shown.removesuffix(CUT))
-        self._budget = 0
+        self._text = text = _bare(shown.removesuffix(CUT))
+        self._budget = inf
+        self.unknown = _unknown(len(text))
+        """The cost of a node whose whole text is an unknown value."""
+        self._speakers: set[Node] = set()
+        endings = tuple(text[-length:] for length in range(2, _KEY_LENGTH)) if self._is_cut else ()
+        for key, nodes in phrasebook.holders.items() if text else ():
+            if key in text or key.startswith(endings):
+                for node in nodes:
+                    above: Node | None = node
+                    while above and above not in self._speakers:
+                        self._speakers.add(above)
+                        above = above.parent
 
-    def cost(self, node: Node, inner: bool) -> float:
+    def quick_cost(self, node: Node, inner: bool) -> float:
+        """For a node that holds none of the words; else 0. With `slow_cost` it adds up to the whole."""
+        return 0.0 if node in self._speakers else self._cost(node, inner)
+
+    def slow_cost(self, node: Node, inner: bool) -> float:
+        return self._cost(node, inner) if node in self._speakers else 0.0
+
+    def _cost(self, node: Node, inner: bool) -> float:
         self._budget = _MAX_PARTS
-        start: States = {(0, False): 0.0}
-        states = self._node(node, start)
-        costs = [cost + self._rest(at, is_open or self._budget < 0) for (at, is_open), cost in states.items()]
         # An inner element holds all of a gap's content, or none.
-        return min([WORST, *costs, self._rest(0, True) + 0.3 * bool(self._text) if inner else WORST])
-
-    def _rest(self, at: int, is_open: bool) -> float:
-        left = len(self._text) - at
-        return 0.0 if not left else _unknown(left) if is_open else inf
+        least = self.unknown + (0.3 * bool(self._text) if inner else _MISFIT + 3.0 * (not self._text))
+        for (at, is_open), cost in self._node(node, _START).items():
+            left = len(self._text) - at
+            if not left or is_open or self._budget < 0:
+                least = min(least, cost + _unknown(left))
+        return least
 
     def _node(self, node: Node, states: States) -> States:
+        if node in self._speakers:
+            return self._spoken(node, states)
+        silent = self._book.silent.get(node)
+        if silent is None:
+            silent = self._book.silent[node] = self._book.stranger._spoken(node, _START)
+        end, found = len(self._text), States()
+        for (at, is_open), cost in states.items():
+            for (is_past_cut, opens), more in ({(0, False): 0.0} if self._is_cut and at == end else silent).items():
+                key = (end, False) if is_past_cut else (at, is_open or opens)
+                more += _unknown(end - at) - _unknown(1) if is_past_cut else 0.0
+                if (self._is_cut or not is_past_cut) and cost + more < found.get(key, inf):
+                    found[key] = cost + more
+        return found
+
+    def _spoken(self, node: Node, states: States) -> States:
         if node.tag in ("style", "script") or (node.tag == "svg" and node.gap):
             return states
-        if not node.library and not node.gap:
-            return self._parts(node.content, states)
+        traits = self._book.likeness.traits[node]
+        if not traits.is_foreign:
+            return self._opened(states) if traits.is_mount else self._parts(node.content, states)
         before = states
-        for label in self._likeness.traits[node].labels:
-            states = _merged(states, self._piece(_bare(label), states, inf))
+        for label in traits.labels:
+            states = _merged(states, self._piece(_bare(label), self._opened(states), inf))
         if not node.gap:
-            return self._parts(node.content, states) if node.content else _opened(states)
-        return _merged(_opened(self._parts(node.content, _opened(states))), _more(before, 0.8))
+            return self._parts(node.content, states) if node.content else self._opened(states)
+        return _merged(self._opened(self._parts(node.content, self._opened(states))), _more(before, 0.8))
 
     def _parts(self, parts: list[Part], states: States) -> States:
         for part in parts:
@@ -66,13 +123,15 @@ class Wording:
                 states = _merged(*(self._parts(branch, states) for branch in part.branches))
             elif isinstance(part, Loop):
                 for _ in range(3):
-                    states = _merged(states, self._parts(part.body, states))
-                states = _merged(states, _more(_opened(states), 0.5))
+                    before, states = states, _merged(states, self._parts(part.body, states))
+                    if states == before:
+                        break
+                states = _merged(states, _more(self._opened(states), 0.5))
         return states
 
     def _spelled(self, spelling: str, states: States) -> States:
         for at, piece in enumerate(_bare(spelling).split(HOLE)):
-            states = self._piece(piece, _opened(states) if at else states, _HIDDEN)
+            states = self._piece(piece, self._opened(states) if at else states, _HIDDEN)
         return states
 
     def _piece(self, piece: str, states: States, hidden: float) -> States:
@@ -82,14 +141,21 @@ class Wording:
         for (at, is_open), cost in states.items():
             start = text.find(piece, at) if is_open else at if text.startswith(piece, at) else -1
             if start < 0 and self._is_cut:
-                start = text.find(piece[:8], at) if is_open and at < len(text) else at
+                start = text.find(piece[:_KEY_LENGTH], at) if is_open and at < len(text) else at
                 start = start if start >= 0 and piece.startswith(text[start:]) else -1
             if start >= 0:
                 key = min(len(text), start + len(piece)), False
                 found[key] = min(found.get(key, inf), cost + _unknown(start - at))
-            if cost + hidden < min(WORST, found.get((at, is_open), inf)):
+            if cost + hidden < found.get((at, is_open), inf):
                 found[at, is_open] = cost + hidden
         return _merged(found)
+
+    def _opened(self, states: States) -> States:
+        """After an unknown value, which may also run past the cut."""
+        end = len(self._text)
+        opened = [{(at, True): cost} for (at, _), cost in states.items()]
+        past = [{(end, False): cost + _unknown(end - at)} for (at, _), cost in states.items() if self._is_cut]
+        return _merged(*opened, *past)
 
 
 def _bare(text: str) -> str:
@@ -97,11 +163,7 @@ def _bare(text: str) -> str:
 
 
 def _unknown(length: int) -> float:
-    return min(_MOST_BY_UNKNOWN, _BY_UNKNOWN + _BY_UNKNOWN_CHARACTER * length) if length else 0.0
-
-
-def _opened(states: States) -> States:
-    return _merged(*({(at, True): cost} for (at, _), cost in states.items()))
+    return _BY_UNKNOWN + _BY_UNKNOWN_CHARACTER * (length + min(length, _DOUBLED_CHARACTERS)) if length else 0.0
 
 
 def _more(states: States, extra: float) -> States:
@@ -115,5 +177,5 @@ def _merged(*alternatives: States) -> States:
             if cost < found.get(state, inf):
                 found[state] = cost
     if len(found) > _MAX_STATES:
-        return dict(sorted(found.items(), key=lambda pair: pair[1] - 0.1 * pair[0][0])[:_MAX_STATES])
+        return dict(sorted(found.items(), key=lambda pair: pair[1] - _BY_UNKNOWN_CHARACTER * pair[0][0])[:_MAX_STATES])
     return found

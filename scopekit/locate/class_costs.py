@@ -1,0 +1,151 @@
+"""How badly a node's classes fit those of an element that was seen.
+
+Invariant: the cost depends only on the node's `Look` and the element's `SeenClasses`, so it is worked out once a pair.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scopekit.graph.classes import ClassUse, module_hash, readings
+from scopekit.locate.kinship import Kinship, pedigree
+from scopekit.locate.seen import CUT, Seen
+from scopekit.parsers.css.sheet import HOLE
+
+if TYPE_CHECKING:
+    from scopekit.graph.index import Index
+    from scopekit.graph.nodes import Node
+
+_GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
+_STYLED_NAME = re.compile(r"(?:.*__)?([A-Z]\w*)-(?:sc-[\w-]+|[a-z0-9]{5,8}-\d+)|css-[a-z0-9]+-([A-Z][a-z]\w*)")
+_STYLED_COMPONENT = re.compile(r"sc-|.*-sc-")
+_MAX_KEPT = 4096
+
+
+class Look:
+    """What the nodes with the same classes have in common. `node` is one of them."""
+
+    def __init__(self, node: Node) -> None:
+        self.node, self.pedigree = node, pedigree(node)
+        classes = node.classes
+        self.is_open = classes.open or bool(node.library or node.gap)
+        self.fuzzy = [use for use in classes.uses if use.module or HOLE in use.name]
+        self.plain = {use.name: use for use in classes.uses if use not in self.fuzzy}
+        self.certain = [use for use in classes.uses if use.certain]
+        self.layers = sum(layer.package.startswith("styled-components") for layer in node.styled)
+        self.label = node.site.element.label.rpartition(".")[2] if node.styled else ""
+
+
+class SeenClasses:
+    """What the elements with the same classes have in common."""
+
+    def __init__(self, seen: Seen, costs: ClassCosts) -> None:
+        self.names, self.are_all, self.are_leading = seen.classes, seen.all_classes, seen.leading_classes
+        self.weighed = [(name, costs.weigh(name)) for name in seen.classes]
+        self.layers = sum(_STYLED_COMPONENT.match(name) is not None for name in seen.classes)
+        labels = (found[1] or found[2] for found in map(_STYLED_NAME.fullmatch, seen.classes) if found)
+        self.labels = costs.labels.intersection(labels)
+        foreign = (name for name, weight in self.weighed if not weight or name.startswith("Mui"))
+        self.kin = {name: kin for name in foreign if (kin := costs.kinship.read(name))}
+        self.costs: tuple[dict[Look, float], dict[Look, float]] = ({}, {})
+        """For outermost elements, and for inner ones."""
+        known = sum(weight for name, weight in self.weighed if name not in self.kin)
+        self.unexplained = min(6.0, known + 2.0 * bool(self.kin) + 2.0 * (bool(self.layers) and costs.has_layers))
+
+
+class ClassCosts:
+    def __init__(self, nodes: Iterable[Node], index: Index, weigh: Callable[[str], float]) -> None:
+        self._index, self.weigh = index, weigh
+        self._seen: dict[object, SeenClasses] = {}
+        self.looks: dict[Node, Look] = {}
+        self._distinct: dict[object, Look] = {}
+        for node in nodes:
+            classes = node.classes
+            uses = tuple([(use.name, use.certain, use.module, use.merged) for use in classes.uses])
+            named = (node.site.element.label, len(classes.styled)) if classes.styled else None
+            key = uses, classes.open, node.gap, named, node.library and (node.shape, pedigree(node))
+            self.looks[node] = self._distinct.get(key) or self._distinct.setdefault(key, Look(node))
+        self.kinship = Kinship(look.pedigree for look in self._distinct.values())
+        self.labels = frozenset(look.label for look in self._distinct.values())
+        self.has_layers = any(look.layers for look in self._distinct.values())
+
+    def of(self, seen: Seen) -> SeenClasses:
+        key = seen.classes, seen.all_classes, seen.leading_classes
+        if key not in self._seen:
+            if len(self._seen) >= _MAX_KEPT:
+                self._seen.clear()
+            self._seen[key] = SeenClasses(seen, self)
+        return self._seen[key]
+
+    def cost(self, node: Node, seen: SeenClasses, inner: bool) -> float:
+        look, known = self.looks[node], seen.costs[inner]
+        cost = known.get(look)
+        if cost is None:
+            cost = known[look] = self._cost(look, seen, inner)
+        return cost
+
+    def _cost(self, look: Look, seen: SeenClasses, inner: bool) -> float:
+        node = look.node
+        cost, found = self._of_shown(look, seen, inner)
+        if seen.kin and look.is_open:
+            cost += self.kinship.cost(look.pedigree, list(seen.kin.values()), inner)
+        if seen.labels and (inner or look.label not in seen.labels):
+            cost += 2.5
+        if inner:
+            return cost + 2.0 * (bool(seen.layers) and self.has_layers)
+        are_told = seen.are_all or bool(seen.names and seen.are_leading)
+        if node.root_class and are_told and not any(use.name == node.root_class for use in found):
+            return cost + (8.0 if seen.are_all else 4.0)
+        expected = look.certain
+        if not seen.are_all:
+            order = node.classes.uses
+            last = max(map(order.index, found)) if found and seen.are_leading else 0
+            expected = [use for use in order[:last] if use.certain]
+        if are_told:
+            cost += 2.5 * (look.layers != seen.layers if seen.are_all else bool(look.layers) != bool(seen.layers))
+            cost += 3.0 * bool(node.styled and not seen.names and not node.gap)
+        missing = sum(self._absence(use) for use in expected if use not in found)
+        return cost + min(2.0 if node.gap and not node.root_class else 10.0, missing)
+
+    def _of_shown(self, look: Look, seen: SeenClasses, inner: bool) -> tuple[float, list[ClassUse]]:
+        """The cost of the classes that were seen, and the node's that they are."""
+        plain, fuzzy = ({}, []) if inner and look.node.root_class else (look.plain, look.fuzzy)
+        extra = doubt = 0.0
+        found = []
+        for name, weight in seen.weighed:
+            use = plain.get(name)
+            if use is None and name[-1] == CUT:
+                use = next((each for written, each in plain.items() if written.startswith(name[:-1])), None)
+            if use is None and fuzzy:
+                use = next((each for each in fuzzy if each.fits(name)), None)
+                doubt += self._module_doubt(use.module, name) if use and use.module else 0.3 * bool(use and weight)
+            if use:
+                found.append(use)
+            elif name in seen.kin and look.is_open:
+                doubt += 0.0 if inner else weight
+            elif look.is_open or (readings(name) and any(self._composes(use.module) for use in fuzzy)):
+                doubt += weight
+            elif weight or not look.node.styled or not _GENERATED.fullmatch(name):
+                extra += 3.0
+        return min(6.0, doubt) + min(10.0, extra), found
+
+    def _absence(self, use: ClassUse) -> float:
+        if use.module:  # A name that its sheet lacks is `undefined`.
+            return 3.0 if f".{use.name}".encode() in self._index.source(use.module) else 0.3
+        return 0.7 if use.merged else 3.0
+
+    def _composes(self, module: str) -> bool:
+        return bool(module) and b"composes" in self._index.source(module)
+
+    def _module_doubt(self, module: str, name: str) -> float:
+        """Vite's names end in a hash of the module's text, which tells same-named classes apart."""
+        hashes = {reading.hash for reading in readings(name)}
+        return 4.0 * (self._hashes[module] not in hashes and not hashes.isdisjoint(self._hashes.values()))
+
+    @cached_property
+    def _hashes(self) -> dict[str, str]:
+        modules = {use.module for look in self._distinct.values() for use in look.fuzzy if use.module}
+        return {path: self._index.derived("module-hash", path, module_hash) for path in modules}
