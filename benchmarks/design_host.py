@@ -73,7 +73,8 @@ def comment(app: App, page: Page, agent: McpClient) -> None:
     agent.call("design_space_events_wait", timeout=0)
     waiting = agent.start("design_space_events_wait", timeout=PATIENCE_SECONDS)
     say(page, button, "Make it shorter.")
-    assert (reply := waiting.result(PATIENCE_SECONDS)).get("events"), reply
+    reply = waiting.result(PATIENCE_SECONDS)
+    assert reply.get("events"), reply
     event = reply["events"][0]
     for key, markup in (("source", "<button"), ("callsite", "<PrimaryButton color={p.primary}>Create account")):
         found = re.search(rf"{key}: +{SCREENS}:(\d+):", event["mention"])
