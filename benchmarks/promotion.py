@@ -21,7 +21,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, Request
 
 from scopekit.codemod.planner import plan
 from scopekit.codemod.wishes import Outcome, Plan, Wish
@@ -82,18 +82,23 @@ SETTLE = """() => new Promise((done) => {
 })"""
 ELEMENTS = """() => {
   const found = [];
-  const isInList = (element) => {
+  const types = new Map();
+  // The element's place in React's tree, with each key as `*`. Rows of a list share it.
+  const placeOf = (element) => {
+    const steps = [];
     let fiber = Object.entries(element).find(([key]) => key.startsWith("__reactFiber$"))?.[1];
-    const hasKey = (each) => each && each.key !== null && !/^\\.[\\d.:]*$/.test(each.key);
-    const isRow = (each) => hasKey(each) && (hasKey(each.sibling) || (each.index > 0 && hasKey(each.return.child)));
-    while (fiber && !isRow(fiber)) fiber = fiber.return;
-    return Boolean(fiber);
+    for (; fiber; fiber = fiber.return) {
+      if (!types.has(fiber.type)) types.set(fiber.type, types.size);
+      const hasKey = fiber.key !== null && !/^\\.[\\d.:]*$/.test(fiber.key);
+      steps.push(`${types.get(fiber.type)}@${hasKey ? "*" : fiber.index}`);
+    }
+    return steps.join();
   };
   const visit = (parent, path) => [...parent.children].forEach((element, index) => {
     const { width, height } = element.getBoundingClientRect();
     const hasText = !element.children.length && element.textContent.trim() && element.localName !== "textarea";
     if (width * height > 1 && element.checkVisibility({ visibilityProperty: true })) {
-      found.push({ path: [...path, index], tag: element.localName, text: Boolean(hasText), keyed: isInList(element) });
+      found.push({ path: [...path, index], tag: element.localName, text: Boolean(hasText), place: placeOf(element) });
     }
     if (element.localName !== "svg") visit(element, [...path, index]);
   });
@@ -115,7 +120,8 @@ OVERRIDE = """(overrides) => {
   document.adoptedStyleSheets.push(sheet);
 }"""
 CAPTURE = """() => {
-  const names = [...getComputedStyle(document.body)].filter((name) => !name.startsWith("--"));
+  // CSS-in-JS libraries add the -webkit-box-* twins of flexbox properties, which have no effect on a flexbox.
+  const names = [...getComputedStyle(document.body)].filter((name) => !/^--|^-webkit-box-/.test(name));
   const rows = {};
   const visit = (element, path) => {
     if (["script", "style", "noscript"].includes(element.localName)) return;
@@ -136,8 +142,8 @@ Differences = dict[tuple[str, str], tuple[str, str]]
 class Override(NamedTuple):
     path: tuple[int, ...]
     tag: str
-    keyed: bool
-    """React itself has it under a key, among others that have one, as it has each row of a list."""
+    is_row: bool
+    """By React's own tree, it is one of several that a list makes alike."""
     name: str
     value: str
 
@@ -150,6 +156,8 @@ class Trial:
 
     def __init__(self, page: Page, root: Path, url: str) -> None:
         self.page, self.url, self.graph = page, url, Graph(str(root))
+        self.requests: set[Request] = set()
+        page.on("request", lambda request: self.requests.add(request))
         self.load()
         first = self.capture()
         self.load()
@@ -160,8 +168,14 @@ class Trial:
     def load(self) -> None:
         self.page.goto("about:blank")
         self.page.wait_for_timeout(400)  # For the server's watcher to notice what was written.
-        self.page.goto(self.url, wait_until="networkidle")
-        self.page.evaluate(SETTLE)
+        self.requests.clear()
+        self.page.goto(self.url)
+        self.page.wait_for_function("() => document.body?.innerText.trim()")
+        while self.requests:  # Each answer may lead to more, such as the code of a lazy route.
+            self.requests, waiting = set(), self.requests
+            for request in waiting:
+                request.response()
+            self.page.evaluate(SETTLE)
 
     def capture(self) -> Any:
         return json.loads(self.page.evaluate(CAPTURE))
@@ -169,13 +183,15 @@ class Trial:
     def draw(self, chance: random.Random, count: int) -> list[Override]:
         drawn: dict[object, Override] = {}
         with_text = [element for element in self.elements if element["text"]]
+        places = Counter(element["place"] for element in self.elements)
         while len(drawn) < count:
             is_text = bool(with_text) and chance.random() < TEXT_SHARE
             element = chance.choice(with_text if is_text else self.elements)
             name = "text" if is_text else chance.choice(list(VALUES))
             value = chance.choice(TEXTS if is_text else VALUES[name])
             path = tuple(element["path"])
-            drawn[path, name] = Override(path, element["tag"], element["keyed"], name, value)
+            is_row = "*" in element["place"] and places[element["place"]] > 1
+            drawn[path, name] = Override(path, element["tag"], is_row, name, value)
         return list(drawn.values())
 
     def plan(self, overrides: Sequence[Override]) -> Plan:
@@ -228,10 +244,9 @@ def differences(one: Any, other: Any) -> Differences:
 
 
 def verdict(override: Override, outcome: Outcome) -> str:
-    if outcome.declined is None:
-        return "promoted"
-    # A row is left out of the count only if React agrees that it is one.
-    return "not-a-row" if outcome.declined.code == "list-row" and not override.keyed else outcome.declined.code
+    if override.is_row:
+        return "declined row" if outcome.declined else "promoted row"
+    return outcome.declined.code if outcome.declined else "promoted"
 
 
 def measure(
@@ -242,28 +257,31 @@ def measure(
     with browser.new_context(viewport={"width": VIEWPORT["width"], "height": VIEWPORT["height"]}) as context:
         context.set_default_timeout(180_000)
         context.add_init_script(STEADY)
-        page = context.new_page()
         for index, url in enumerate(urls):
-            trial = Trial(page, root, url)
+            trial = Trial(context.new_page(), root, url)
             overrides = trial.draw(random.Random(f"{seed} {index}"), count)
             results = list(zip(overrides, trial.plan(overrides).outcomes, strict=True))
             tally.update(verdict(*result) for result in results)
             for override, outcome in results:
-                if show and outcome.declined and verdict(override, outcome) != "list-row":
+                if show and outcome.declined and not override.is_row:
                     print(f"  declined {trial.observed.url} {override}:", *outcome.declined)
             for group, report in trial.faults([override for override, outcome in results if not outcome.declined]):
                 tally.update(wrong=len(group))
-                tally.subtract(promoted=len(group))
+                tally.subtract("promoted row" if each.is_row else "promoted" for each in group)
                 print(f"  WRONG {trial.observed.url} {'; '.join(map(str, group))}\n{report}")
+            trial.page.close()
     return tally
 
 
 def summary(name: str, tally: Counter[str]) -> str:
-    counted = tally.total() - tally["list-row"]
-    declined = ", ".join(f"{n} {code}" for code, n in tally.most_common() if code not in ("promoted", "wrong"))
+    rows = tally["promoted row"] + tally["declined row"]
+    counted = tally.total() - rows
+    granted = ("promoted", "wrong", "promoted row", "declined row")
+    declined = ", ".join(f"{n} {code}" for code, n in tally.most_common() if code not in granted)
     return (
-        f"{name}: {tally.total()} overrides, {tally['wrong']} wrong, {tally['promoted']} of {counted} promoted "
-        f"({tally['promoted'] / max(counted, 1):.1%}, list rows aside). Declined: {declined or 'none'}"
+        f"{name}: {tally.total()} overrides, {tally['wrong']} wrong. {tally['promoted']} of {counted} promoted "
+        f"({tally['promoted'] / max(counted, 1):.1%}), and {tally['promoted row']} of {rows} on rows of lists. "
+        f"Declined: {declined or 'none'}"
     )
 
 

@@ -46,6 +46,10 @@ class Contest:
         return [Entrant(each, applied) for each in applied.rule.declarations if overlaps(self.name, each.name)]
 
     @property
+    def is_won_by_force(self) -> bool:
+        return self.winner is not None and self.winner.declaration.important
+
+    @property
     def inline(self) -> list[Entrant]:
         """The inline declarations that set the property, or may."""
         own = (Entrant(each, it) for it in self.applied if it.kind == "inline" for each in it.rule.declarations)

@@ -5,10 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from scopekit.errors import Refused
+from scopekit.graph.values import NULL, External, Styled
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from scopekit.codemod.target import Target
     from scopekit.graph.nodes import Node
+    from scopekit.graph.values import Markup, Value
 
 SYSTEM = ("@mui/",)
 """Their components take `sx`."""
@@ -18,7 +22,7 @@ _BARE = (
     *MOTION,
     *("@ark-ui/", "@base-ui", "@headlessui/", "@radix-ui/", "radix-ui", "react-aria-components", "cmdk", "vaul"),
     *("next/", "gatsby", "react-router", "@remix-run/", "@tanstack/react-router", "wouter", "@reach/router"),
-    *("lucide-react", "react-feather", "dash", "fasthtml"),
+    *("lucide-react", "react-feather", "formik", "dash", "fasthtml"),
 )
 _DRESSED = (
     *SYSTEM,
@@ -29,23 +33,46 @@ _DRESSED = (
 
 def is_bare(node: Node) -> bool:
     """Whether every style that the element has is in the project, so that the cascade can be worked out."""
+    is_dressed = any(_package_of(site) and rendered_as(site) is not NULL for site in node.call_sites[:2])
+    return _brings_no_styles(node) and not is_dressed
+
+
+def _brings_no_styles(node: Node) -> bool:
     library = node.library
     return not (library or node.gap) or library.startswith(_BARE) or "icon" in library or ".svg" in library
 
 
 def takes_style(node: Node) -> bool:
     is_given = node.site.props.fields.get("style") is not None
-    return is_bare(node) or node.library.startswith(_DRESSED) or (bool(node.library) and is_given)
+    return _brings_no_styles(node) or node.library.startswith(_DRESSED) or (bool(node.library) and is_given)
 
 
 def maker(node: Node) -> str:
     return f"<{node.site.element.label}> of {node.library}" if node.library else f"<{node.site.element.label}>"
 
 
-def require_outermost(target: Target) -> None:
-    if target.wish.located.matches[0].inner:
-        raise Refused(
-            "library-part",
-            f"This is a part inside what {maker(target.node)} draws, at {target.where}. The source can only style "
-            "the whole of it: pick that, or write a rule for the part.",
-        )
+def has_state(classes: Iterable[str]) -> bool:
+    """Whether MUI has marked the element as selected, disabled or the like, which it styles with more force."""
+    return any(name.startswith("Mui-") for name in classes)
+
+
+def part_refusal(target: Target) -> Refused:
+    return Refused(
+        "library-part",
+        f"This is a part inside what {maker(target.node)} draws, at {target.where}, and no prop is known to reach it "
+        "alone. Pick the whole, or write a rule for the part.",
+    )
+
+
+def rendered_as(site: Markup) -> Value:
+    """The component that a site renders through, with its `style` and children, as in `<Link component={Ours}>`."""
+    key = next((key for key in ("component", "as") if key in site.props.fields), None)
+    package = _package_of(site) if key else None
+    return site.props.get(key) if key and (not package or package.startswith(_DRESSED)) else NULL
+
+
+def _package_of(site: Markup) -> str:
+    kind = site.kind.value
+    while type(kind) is Styled:
+        kind = kind.base
+    return kind.package if type(kind) is External else ""

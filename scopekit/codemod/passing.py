@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod.target import Link, Target, chain_of, shared_refusal, where
 from scopekit.errors import Refused
 from scopekit.graph.values import is_null
-from scopekit.parsers.summary import Entry
+from scopekit.parsers.summary import Name, Spread
 
 if TYPE_CHECKING:
     from scopekit.codemod.workspace import Workspace
@@ -54,6 +54,7 @@ def carry(
                 raise shared_refusal(target.node, instances, why) from None
             work.notes.append(f"{function.name or site.component} in {site.path} has a new optional prop, `{prop}`.")
         attribute = prop or attribute
+        work.carried.add((site.path, site.component, attribute))
     return site, attribute
 
 
@@ -80,7 +81,7 @@ def names_for(work: Workspace, link: Link, attribute: str) -> list[str]:
     stem = _WORDS.get(label, label[:1].lower() + label[1:])
     named = stem + base[:1].upper() + base[1:]
     nodes = work.graph.made_by(*site.place)
-    given: set[str] = set()
+    given = {prop for path, component, prop in work.carried if (path, component) == (site.path, site.component)}
     for chain in map(chain_of, nodes):
         for inner, outer in pairwise(chain):
             if inner.site.place == site.place:
@@ -90,7 +91,7 @@ def names_for(work: Workspace, link: Link, attribute: str) -> list[str]:
         other.start < site.element.start < other.end and link.function and link.function.start < other.start
         for other in work.graph.index.summary(site.path).elements
     )
-    spreads = any(not isinstance(entry, Entry) for entry in site.element.attributes)
+    spreads = any(type(entry) is Spread and type(entry.value) is Name for entry in site.element.attributes)
     plain = [base] if base != "style" or is_root or spreads else []
     return [
         name for name in (*plain, _camel(named), *(f"{_camel(named)}{n}" for n in range(2, 10))) if name not in given

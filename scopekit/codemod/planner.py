@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from scopekit.codemod.css_values import checked, css_name
-from scopekit.codemod.dependencies import require_outermost
+from scopekit.codemod.dependencies import part_refusal
 from scopekit.codemod.passing import carry, pass_value
 from scopekit.codemod.styling import set_style
 from scopekit.codemod.target import Target, target_of, where
@@ -51,7 +51,8 @@ def _require_exact(wish: Wish) -> None:
         raise Refused("no-match", "No element in source fits the target. `scopekit locate` may say why.")
     if status != "exact":
         listed = ", ".join(f"{where(match.site)}:{match.site.element.column}" for match in matches[:5])
-        raise Refused("ambiguous", f"The target may be any of several elements: {listed}. Choose one with --at.")
+        doubt = "may be any of several elements" if len(matches) > 1 else "fits only loosely, at best"
+        raise Refused("ambiguous", f"The target {doubt}: {listed}. Name the element with --at.")
 
 
 def _steps(wish: Wish) -> Iterator[tuple[frozenset[str], Step]]:
@@ -76,6 +77,7 @@ def _take(work: Workspace, wish: Wish, subjects: frozenset[str], step: Step) -> 
 
 
 def _set_attribute(work: Workspace, target: Target, name: str, value: str) -> Mark:
-    require_outermost(target)
+    if target.is_part:
+        raise part_refusal(target)
     site, prop = carry(work, target, name, pass_value)
     return work.mark(site.path, work.writer(site.path).set_attribute(work.element(site), prop, value))

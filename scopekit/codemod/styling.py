@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from scopekit.codemod import dependencies, inline, rules, sx
+from scopekit.codemod import dependencies, inline, parts, rules, sx
 from scopekit.codemod.contest import Contest
 from scopekit.codemod.utilities import Utilities
 from scopekit.errors import Refused
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 
 def set_style(work: Workspace, target: Target, name: str, value: str | None) -> Mark:
-    dependencies.require_outermost(target)
+    if target.is_part:
+        return parts.set_on_part(work, target, name, value)
     contest, utilities = Contest(work, target, name), Utilities(work, target, name)
     if value is None:
         return _remove(work, target, contest, utilities)
@@ -45,11 +46,13 @@ def _ways(
     """Best first: the place that sets the property now, then the one that holds the element's other styles."""
     winner = contest.winner and contest.winner.applied
     in_rule = partial(rules.set_in_rule, work, target, contest, value, utilities.competes)
-    if winner and winner.rule.head != "sx":
+    is_bare = dependencies.is_bare(target.node)
+    # A dependency's own stylesheet may be beating the project's, but not what is generated on top of it.
+    if winner and winner.rule.head != "sx" and (is_bare or winner.kind == "styled" or contest.is_won_by_force):
         yield partial(in_rule, winner)
     if utilities.competes:
         yield partial(utilities.change, contest, value)
-    if dependencies.is_bare(target.node):
+    if is_bare:
         yield from (partial(in_rule, home) for home in rules.homes(contest) if home is not winner)
         if not utilities.competes:
             yield partial(utilities.change, contest, value)

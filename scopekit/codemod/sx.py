@@ -26,7 +26,6 @@ _RESPONSIVE = {
     **dict.fromkeys(("Container", "Grid", "Grid2", "Stack", "Toolbar", "Tab", "MenuItem"), re.compile(_LAYOUT)),
 }
 _STYLES_ITS_CHILDREN = re.compile(r"Mui(?:Stack|\w*Group|Grid2?|\w+Actions|Button|Chip|Tab\w*|InputAdornment)-")
-_STATE = re.compile(r"Mui-[a-z]")
 
 
 def set_in_sx(work: Workspace, target: Target, contest: Contest, value: str) -> Mark:
@@ -77,4 +76,4 @@ def _may_lose(target: Target, contest: Contest, is_set_here: bool) -> bool:
         else []
     )
     is_spaced = contest.name.startswith(("margin", "border", "font-size", "color", "padding"))
-    return any(map(_STATE.match, states)) or (is_spaced and any(map(_STYLES_ITS_CHILDREN.match, around)))
+    return dependencies.has_state(states) or (is_spaced and any(map(_STYLES_ITS_CHILDREN.match, around)))

@@ -8,14 +8,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from scopekit.codemod.dependencies import rendered_as
 from scopekit.errors import Refused
 from scopekit.graph.libraries import GAP, shape_of
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
-from scopekit.graph.values import Closure, External, Markup, Styled, Value, options
+from scopekit.graph.values import NULL, Closure, External, Markup, Styled, Value, options
+from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:
     from scopekit.codemod.wishes import Wish
     from scopekit.codemod.workspace import Workspace
+    from scopekit.graph.project import Graph
+    from scopekit.locate.search import Match
     from scopekit.locate.seen import Seen
     from scopekit.parsers.summary import Function
 
@@ -36,6 +40,12 @@ class Target(NamedTuple):
     level: int
     obstacle: Refused | None
     """Why no site speaks of the group alone, if none does. A value that is its own can still be changed."""
+    echoes: frozenset[tuple[str, int]] = frozenset()
+    """Mounts that repeat the target's own. What they render is the same elements over again."""
+
+    @property
+    def is_part(self) -> bool:
+        return self.wish.located.matches[0].inner
 
     @property
     def seen(self) -> Seen | None:
@@ -52,7 +62,7 @@ class Target(NamedTuple):
 
     def require_own(self, holders: Iterable[Node], what: str, code: str) -> list[Node]:
         """Refuse unless changing something that these nodes share changes the target, and only what may change."""
-        holders = list(dict.fromkeys(holders))
+        holders = [node for node in dict.fromkeys(holders) if node.identity[-1] not in self.echoes]
         # A large project's forests overlap, so there the same instance may be two nodes.
         own, held = {_key(node) for node in self.group}, {_key(node) for node in holders}
         others = [node for node in holders if _key(node) not in own]
@@ -91,8 +101,27 @@ def describe(nodes: list[Node]) -> str:
 def target_of(work: Workspace, wish: Wish) -> Target:
     match = wish.located.matches[0]
     node = work.find(match.node)
+    echoes = _echoes(work.graph, node)
+    instances = [each for each in work.graph.instances(*node.site.place) if each.identity[-1] not in echoes]
+    first_echoes = _echoes(work.first_graph, match.node)
+    match = match._replace(instances=[each for each in match.instances if each.identity[-1] not in first_echoes])
+    return _among(instances or [node], node, wish, match)._replace(echoes=echoes)
+
+
+def _echoes(graph: Graph, node: Node) -> frozenset[tuple[str, int]]:
+    """An entry file may mount one app in two ways, such as by `hydrateRoot` or else by `createRoot`."""
+    path, start = node.identity[-1]
+    mounts = [each for each in graph.index.summary(path).mounts if type(each) is Element]
+    own = next((each for each in mounts if each.start <= start < each.end), None)
+    if own is None or len(mounts) == 1 or len(node.identity) == 1:
+        return frozenset()
+    source = graph.index.source(path)
+    same = (each for each in mounts if each is not own and source[each.start : each.end] == source[own.start : own.end])
+    return frozenset((path, each.start + start - own.start) for each in same)
+
+
+def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Target:
     chain = chain_of(node)
-    instances = work.graph.instances(*node.site.place) or [node]
     if wish.reach != "instance":
         named = node.identity[match.node.identity.index(match.site.place)]
         group = [each for each in instances if named in each.identity]
@@ -117,7 +146,9 @@ def target_of(work: Workspace, wish: Wish) -> Target:
         others = [other for other in others if level < len(other) and other[level].site.place == link.site.place]
         if not others:
             return Target(wish, node, group, chain, level, None)
-    return Target(wish, node, group, chain, 0, shared_refusal(node, instances, "no prop can reach just one"))
+    return Target(
+        wish, node, group, chain, 0, shared_refusal(node, instances, "a router or library renders it, so takes no prop")
+    )
 
 
 def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
@@ -126,9 +157,9 @@ def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
 
 
 def _row_refusal(node: Node, instances: list[Node]) -> Refused:
-    if not node.repeated and all(type(site.kind.value) is not External for site in node.call_sites):
-        return shared_refusal(node, instances, "they have the same call site")
-    top = next((site for site in reversed([node.site, *node.call_sites]) if site.frame.row), node.site)
+    if not node.repeated and not _is_in_render_prop(node):
+        return shared_refusal(node, instances, "one function or variable supplies it to several places")
+    top = next((site for site in (node.site, *node.call_sites) if _is_in_own_loop(node, site.place)), node.site)
     message = (
         f"This is one row of a list: the source at {where(top)} makes every row. Use --reach all to change them all"
     )
@@ -140,7 +171,7 @@ def chain_of(node: Node) -> list[Link]:
     """The node's site, then the call of the component that holds it, and so on. Only these can hand a prop down."""
     chain, site = [], node.site
     for caller in node.site.callers():
-        for closure in components_in(caller.kind.value):
+        for closure in (*components_in(caller.kind.value), *components_in(rendered_as(caller))):
             function = closure.function
             if closure.scope.module.path == site.path and function.start <= site.element.start < function.end:
                 chain.append(Link(site, function))
@@ -178,10 +209,14 @@ def _is_endless(node: Node) -> bool:
     return is_called and any(each.many for each in lineage(node))
 
 
+def _is_in_render_prop(node: Node) -> bool:
+    kinds = (site.kind.value for site in node.call_sites if rendered_as(site) is NULL)
+    return any(type(kind) is External and shape_of(kind.package, kind.names, kind.name) is GAP for kind in kinds)
+
+
 def _may_recur(node: Node, seen: Seen | None) -> bool:
     """A dependency may call a render prop once or for each row. Only the page can tell."""
-    kinds = (site.kind.value for site in node.call_sites)
-    if not any(type(kind) is External and shape_of(kind.package, kind.names, kind.name) is GAP for kind in kinds):
+    if not _is_in_render_prop(node):
         return False
     if seen is None or not seen.lineage()[0].all_children:
         return True

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod import literals
 from scopekit.codemod.dependencies import maker
 from scopekit.codemod.identifiers import find_reader
+from scopekit.codemod.parts import outermost_seen
 from scopekit.codemod.passing import carry, names_for, pass_value
 from scopekit.codemod.target import where
 from scopekit.errors import Refused
@@ -173,6 +174,7 @@ def _set_literal(work: Workspace, target: Target, literal: Const, text: str) -> 
                 "shared-value", f"{what} is also the {given[0].prop} at {place}. Use --reach all to change both."
             )
         _require_only_shown(work, target, literal, what)
+        _require_shown_once(target, what)
     if len(holders) > len(target.group):
         work.notes.append(f"{what} is shared by {len(holders)} elements, which all change.")
     work.touch(holders, ["#text"])
@@ -205,6 +207,13 @@ def _require_only_shown(work: Workspace, target: Target, literal: Const, what: s
             f"{what} is not only shown: the code at {work.where(path, function.start)} compares it, looks it up or "
             "passes it to a function. Use --reach all to change it all the same.",
         )
+
+
+def _require_shown_once(target: Target, what: str) -> None:
+    root, seen = outermost_seen(target), target.seen
+    if root and seen and seen.texts and sum(each.texts == seen.texts for each in root.walk()) > 1:
+        message = f"{what} is shown in more than one place by {maker(target.node)}."
+        raise Refused("shared-value", f"{message} Use --reach all to change each.")
 
 
 def _lift(work: Workspace, target: Target, literal: Const, at: int, text: str) -> Mark:

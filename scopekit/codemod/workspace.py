@@ -37,6 +37,8 @@ class Workspace:
     def __init__(self, graph: Graph, writable: Callable[[str], bool] | None) -> None:
         self.graph = self.first_graph = graph
         self.notes: list[str] = []
+        self.carried: set[tuple[str, str, str]] = set()
+        """Props that this plan hands through components, which the graph may not know yet: file, component, prop."""
         self._writable = writable
         self._drafts: dict[str, Draft] = {}
         self._known: dict[str, int] = {}  # The version of each draft that the graph describes.

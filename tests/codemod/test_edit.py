@@ -5,7 +5,10 @@ import re
 import pytest
 
 from scopekit.codemod.editing import edit
+from scopekit.codemod.planner import plan
+from scopekit.codemod.wishes import Wish
 from scopekit.graph.project import Graph
+from scopekit.locate.search import locate
 from scopekit.transaction.store import revert
 from tests.support.projects import read_project, split_files, write_project
 
@@ -344,3 +347,74 @@ def test_several_changes_to_one_element_compose(check):
 
 def test_one_declined_part_leaves_the_others_unwritten(declines):
     declines(ROWS, "#b", "list-row", styles={"top": "0"}, text="Team")
+
+
+def test_a_new_prop_does_not_take_what_the_plan_passes_to_another_element(project):
+    root = project(
+        """
+        // file: App.jsx
+        const Bar = ({ inner, ...rest }) => <nav {...rest}><p {...inner} /></nav>;
+        export default () => <div><Bar id="a" inner={{ id: "b" }} /><Bar /></div>;
+        """
+    )
+    graph = Graph(str(root))
+    wishes = [Wish(locate(graph, {"selector": name}), {"top": top}) for name, top in (("#a", "1px"), ("#b", "2px"))]
+    (change,) = plan(graph, wishes).changes
+    assert b"({ inner, textStyle, ...rest })" in change.after
+    assert b"style={{ top: 1 }} textStyle={{ top: 2 }}" in change.after
+
+
+def test_an_app_that_is_mounted_in_two_ways_is_one_app(check):
+    mounts = """
+        import { createRoot, hydrateRoot } from "react-dom/client";
+        import App from "./App";
+        const root = document.getElementById("root");
+        if (root.hasChildNodes()) hydrateRoot(root, <App />);
+        else createRoot(root).render(<App />);
+    """
+    fixture = "// file: App.jsx\nexport default () => <p[[| style={{ top: 0 }}]] />;\n"
+    check(fixture, "p", {"main.jsx": mounts}, styles={"top": "0"})
+
+
+def test_a_style_passes_through_a_component_prop(check):
+    check(
+        """
+        // file: App.jsx
+        import Link from "@mui/material/Link";
+        const Ours = (props) => <a {...props} />;
+        export default () => <p><Link component={Ours} id="a"[[| style={{ top: 0 }}]] /><Ours id="b" /></p>;
+        """,
+        "#a",
+        styles={"top": "0"},
+    )
+
+
+FIELD = """
+    // file: App.jsx
+    import TextField from "@mui/material/TextField";
+    export default () => <TextField label="Name" sx={{ mb: 2 }} />;
+"""
+FIELD_PAGE = """<body>
+  <div class="MuiFormControl-root MuiTextField-root">
+    <label class="MuiFormLabel-root MuiInputLabel-root">
+      Name
+    </label>
+    <div class="MuiInputBase-root">
+      <input class="MuiInputBase-input">
+      </input>
+      <span>
+        Name
+      </span>
+    </div>
+  </div>
+</body>"""
+
+
+def test_a_part_of_a_mui_component_is_styled_through_sx(check, declines):
+    declines(FIELD, {"dom": FIELD_PAGE, "path": "0.1.1"}, "library-part", styles={"top": "2px"})
+    fixture = FIELD.replace("mb: 2", 'mb: 2[[|, "&& .MuiInputBase-input": { top: 2 }]]')
+    check(fixture, {"dom": FIELD_PAGE, "path": "0.1.0"}, styles={"top": "2px"})
+
+
+def test_a_text_that_a_dependency_shows_twice_is_shared(declines):
+    declines(FIELD, {"dom": FIELD_PAGE, "path": "0.0"}, "shared-value", text="Email")

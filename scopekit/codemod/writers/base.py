@@ -46,6 +46,10 @@ class Writer:
     ) -> int:
         raise self.cannot("set sx")
 
+    def set_part_style(self, element: int, selector: str, name: str, value: str, attribute: str) -> int:
+        """Set a property under a nested selector of `sx`."""
+        raise self.cannot("set sx")
+
     def set_entry(self, entry: int, name: str, value: str | None, *, system: bool = False) -> int:
         """Set or remove a CSS property in the style object that has this entry. `system` is the dialect of `sx`."""
         raise self.cannot("edit a style object")

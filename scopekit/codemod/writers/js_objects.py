@@ -60,6 +60,14 @@ def set_entry(draft: Draft, record: Node, name: str, value: str | None, *, syste
     return draft.follow(at, written)
 
 
+def nested_record(draft: Draft, record: Node, selector: str) -> Node | None:
+    for entry in reversed(js.parts(record)):
+        value = entry.child_by_field_name("value")
+        if value and value.type == "object" and js.text_of(draft, entry.child_by_field_name("key"))[1:-1] == selector:
+            return value
+    return None
+
+
 def _remove(draft: Draft, starts: list[int], version: int) -> None:
     for start in reversed(starts):
         if entry := js.around(draft, draft.follow(start, version), _ENTRIES):

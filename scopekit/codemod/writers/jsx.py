@@ -82,7 +82,24 @@ class JsxWriter(Writer):
             return self._drop_if_empty(element, attribute) if value is None else at
         if value is None:
             return element
-        entry = js_objects.entry_text(draft, name, value, system=system)
+        return self._add_entry(element, attribute, js_objects.entry_text(draft, name, value, system=system), system)
+
+    def set_part_style(self, element: int, selector: str, name: str, value: str, attribute: str) -> int:
+        draft, old = self.draft, self._value(element, attribute)
+        record = old and _system_record(js.unwrapped(old), last=True)
+        inner = js_objects.entry_text(draft, name, value, system=True)
+        entry = f"{js.string(selector, js.usual_quote(draft))}: {{ {inner} }}"
+        if record is None or record.type != "object":
+            return self._add_entry(element, attribute, entry, system=True)
+        if nested := js_objects.nested_record(draft, record, selector):
+            return js_objects.set_entry(draft, nested, name, value, system=True, last=True)
+        entries = js.parts(record)
+        return js.append_item(draft, entries[-1], entry) if entries else js.fill_braces(draft, record, entry)
+
+    def _add_entry(self, element: int, attribute: str, entry: str, system: bool) -> int:
+        """To an attribute that is missing, or is no object literal."""
+        draft, old = self.draft, self._value(element, attribute)
+        record = old and js.unwrapped(old)
         if old is None:
             return js.add_attribute(draft, js.opening_tag(draft, element), f"{attribute}={{{{ {entry} }}}}")
         if system and record is not None and record.type == "array" and js.parts(record):

@@ -1,0 +1,58 @@
+"""`edit` from the command line, from Python and over MCP."""
+
+import os
+
+import pytest
+
+from scopekit import Project
+from scopekit.errors import Refused
+from tests.support.projects import read_project, run_cli, write_project
+
+PAGE = "export default () => <p>{[1, 2].map((n) => <b key={n} />)}<a>Hi</a><i /><i /></p>;\n"
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write_project(tmp_path / "my app", {"App.jsx": PAGE})
+
+
+def test_a_dry_run_prints_the_diff_and_writes_nothing(root):
+    before = read_project(root)
+    run = run_cli(root, "edit", "--selector", "a", "--style", "top=1px", "--text", "Bye", "--dry-run")
+    assert (run.code, read_project(root)) == (0, before)
+    assert "<a style={{ top: 1 }}>Bye</a>" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("selector", "style", "code", "key", "reason"),
+    [
+        ("b", "top=1px", 1, "declined", "list-row"),
+        ("table", "top=1px", 1, "declined", "no-match"),
+        ("a", "top=1px; color: red", 2, "error", "bad-style"),
+        ("a", "top", 2, "error", "usage"),
+        ("i", "top=1px", 3, "declined", "ambiguous"),
+    ],
+)
+def test_exit_codes(root, selector, style, code, key, reason):
+    run = run_cli(root, "edit", "--selector", selector, "--style", style, "--json")
+    assert (run.code, run.json[key]["code"]) == (code, reason)
+    assert (root / "App.jsx").read_text() == PAGE
+
+
+def test_the_python_api_raises_what_is_declined(root):
+    project = Project(root)
+    assert project.edit({"selector": "a"}, text="Bye").files == ["App.jsx"]
+    with pytest.raises(Refused, match="one row of a list"):
+        project.edit({"selector": "b"}, styles={"top": "0"})
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
+def test_a_linked_stylesheet_stays_a_link_with_its_mode(tmp_path):
+    page = '<link rel="stylesheet" href="theme.css"><p class="a">Hi</p>'
+    root = write_project(tmp_path, {"a.html": page, "shared/theme.css": ".a { top: 1px }"})
+    (root / "theme.css").symlink_to("shared/theme.css")
+    (root / "shared/theme.css").chmod(0o664)
+    assert run_cli(root, "edit", "--selector", ".a", "--style", "top=2px").code == 0
+    assert (root / "theme.css").is_symlink()
+    assert (root / "theme.css").stat().st_mode & 0o777 == 0o664
+    assert (root / "shared/theme.css").read_text() == ".a { top: 2px }"
