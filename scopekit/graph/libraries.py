@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from scopekit.graph import mui
+from scopekit.graph import dash, mui
 from scopekit.graph.builtins import REACT_PACKAGES
 
 
@@ -59,39 +59,13 @@ _RADIX_TAGS = {
     "Title": None,
 }
 _RADIX_ALWAYS_SHOWN = _names("Action Anchor Cancel Close Description Group Label Title Trigger Value")
-_DASH = {
-    "dash.dash_table DataTable": Shape("gap", "div", "dash-table-container"),
-    "dash.dcc Graph": Shape("gap", "div", "dash-graph"),
-    "dash.dcc Link": Shape("single", "a"),
-    "dash.dcc Markdown": Shape("gap", "div"),
-}
-# Dash's Bootstrap components that are one element, whose class is the name in kebab case.
-_BOOTSTRAP_TAGS = {
-    **dict.fromkeys(
-        _names("CardBody CardFooter CardGroup CardHeader InputGroup ModalBody ModalFooter NavItem Row"), "div"
-    ),
-    **dict.fromkeys(_names("Badge ListGroup ListGroupItem Nav NavbarBrand"), None),
-    **dict.fromkeys(_names("CardLink NavLink"), "a"),
-    "FormText": "small",
-    "InputGroupText": "span",
-}
-_BOOTSTRAP = {
-    **{name: Shape("single", tag, re.sub(r"\B(?=[A-Z])", "-", name).lower()) for name, tag in _BOOTSTRAP_TAGS.items()},
-    **dict.fromkeys(_names("Col Collapse Container Stack"), Shape("single", "div")),
-    "Alert": Shape("gap", "div", "alert"),
-    "Button": Shape("single", None, "btn"),
-    "ButtonGroup": Shape("single", "div", "btn-group"),
-    "Card": Shape("gap", "div", "card"),
-    "Form": Shape("single", "form"),
-    "Input": Shape("single", "input"),
-    "Label": Shape("single", "label"),
-}
 
 
 @lru_cache(maxsize=4096)
 def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
     if package.startswith("dash") and package != "dash_iconify":
-        return _BOOTSTRAP.get(name, GAP) if "bootstrap" in package else _DASH.get(f"{package} {name}", GAP)
+        is_single, tag, root_class = dash.outermost(package, name)
+        return Shape("single" if is_single else "gap", tag, root_class)
     if package in _NEXT:
         return _NEXT[package]
     if package in REACT_PACKAGES or name.endswith("Provider"):

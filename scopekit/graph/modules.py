@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from scopekit.graph import members
 from scopekit.graph.builtins import GLOBALS, external
 from scopekit.graph.evaluate import Scope, evaluate
+from scopekit.graph.globs import GLOB, matching
 from scopekit.graph.index import module_name
-from scopekit.graph.values import UNKNOWN, Closure, External, ModuleClass, Namespace, Value
+from scopekit.graph.values import UNKNOWN, Closure, External, ModuleClass, Namespace, Value, one_of
 from scopekit.parsers.dialects import PARSED_SUFFIXES, STYLE_SUFFIXES
 from scopekit.parsers.summary import Call, Choice, Expr, Function, Member, Operation
 
@@ -64,6 +65,9 @@ class Module:
         return self._searches[id(function)]
 
     def imported(self, specifier: str, name: str) -> Value:
+        if GLOB in specifier:
+            modules = map(self.linker.module, matching(self.linker.index, self.linker.resolver, self.path, specifier))
+            return one_of([found for module in modules if (found := module._find(name))] or [UNKNOWN])
         path = self.linker.resolver.resolve(self.path, specifier)
         if path is None:
             if specifier.startswith((".", "/", "@/", "~/")):

@@ -43,7 +43,7 @@ def built_outline(value):
     if not hasattr(value, "children"):
         return "" if value is None or isinstance(value, bool) else str(value)
     classes = "" if getattr(value, "className", None) is None else f".{value.className}"
-    return f"{type(value).__name__.lower()}{classes}({built_outline(value.children)})"
+    return f"{value._type.lower()}{classes}({built_outline(value.children)})"
 
 
 def page_of(root, files):
@@ -109,6 +109,12 @@ CONSTANT_PAGES = {
         WORDS, NAMES = ["a", "b", "c"], dict(one="1")
         NAMES["two"] = "2"
         app.layout = html.P([WORDS[0], WORDS[-1], *WORDS[1:], NAMES["two"], NAMES.get("x", "-"), len(NAMES)])
+    """,
+    "subclass": """
+        class Tag(html.Span):
+            def __init__(self, word, tone="plain"):
+                super().__init__([html.B(word)], className=f"tag {tone}")
+        app.layout = html.Div([Tag("a"), Tag("b", "loud"), Tag(word="c")])
     """,
     "layout function": """
         make = lambda word: html.B(word.upper())
@@ -204,6 +210,45 @@ def test_imports_are_followed_under_any_alias(tmp_path):
         GREETING = "hello"
     """
     assert page_of(tmp_path, files) == "div(nav(hello) footer(bye) p(hello))"
+
+
+@pytest.mark.parametrize(
+    ("barrel", "expected"),
+    [
+        ("from .bar import bar\nfrom .foot import *", "div(nav() footer())"),
+        (
+            '\ufeff"""Parts."""\r\nfrom .bar import (\r\n  bar,  # top\r\n)\r\n__all__ = [\n"bar"]',
+            "div(nav() ?) footer()",
+        ),
+        ("from .foot import foot as bar", "div(footer() ?) nav()"),
+        ("from .bar import bar\nbar = wrap(bar)", "div(? ?) nav() footer()"),
+    ],
+)
+def test_a_package_passes_names_on(tmp_path, barrel, expected):
+    files = {
+        "app.py": f"{DASH}from parts import bar, foot\napp.layout = html.Div([bar, foot])",
+        "parts/__init__.py": barrel,
+        "parts/bar.py": "from dash import html\nbar = html.Nav()",
+        "parts/foot.py": "from dash import html\nfoot = html.Footer()",
+    }
+    assert page_of(tmp_path, files) == expected
+
+
+def test_the_page_container_shows_one_of_the_pages(tmp_path):
+    files = """
+        # file: app.py
+        import dash
+        app = dash.Dash(use_pages=True, pages_folder="views")
+        app.layout = dash.html.Main(dash.page_container)
+        # file: views/about.py
+        from dash import html
+        layout = html.H1("us")
+        # file: views/shop/cart.py
+        from dash import html
+        def layout(**query):
+            return html.H2("cart")
+    """
+    assert page_of(tmp_path, files) == "main(div({h1(us)|h2(cart)}))"
 
 
 def test_fasthtml_spellings(tmp_path):

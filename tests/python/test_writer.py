@@ -50,6 +50,7 @@ CASES = [
     (DASH, 'html.P(style={"color": "red", "top": 0})', style("color", None), 'html.P(style={"top": 0})'),
     (DASH, 'html.P(children="a", id="b")', text("it's"), """html.P(children="it's", id="b")"""),
     (DASH, 'html.P(id="b")', text("a"), 'html.P("a", id="b")'),
+    (DASH, 'super().__init__("a")', RED, 'super().__init__("a", style={"color": "red"})'),
     (FASTHTML, 'P("a")', RED, 'P("a", style="color: red")'),
     (FASTHTML, 'P(style=f"top: {n}px; color: blue")', RED, 'P(style=f"top: {n}px; color: red")'),
     (FASTHTML, "Ul(Li(n) for n in ns)", RED, 'Ul((Li(n) for n in ns), style="color: red")'),

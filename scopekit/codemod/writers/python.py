@@ -18,7 +18,7 @@ from scopekit.codemod.writers.python_props import Helper
 from scopekit.errors import Refused
 from scopekit.parsers.python.frameworks import Vocabulary
 from scopekit.parsers.python.idioms import POSITIONAL
-from scopekit.parsers.python.syntax import last_name, parse
+from scopekit.parsers.python.syntax import calls_base, last_name, parse
 from scopekit.parsers.summary import Array, Spread
 
 if TYPE_CHECKING:
@@ -177,6 +177,8 @@ class PythonWriter(Writer):
         """The element's call, and then those that extend it, as in `Div(cls="card")(title)`."""
         calls: list[cst.Call] = []
         for node in parse(self.draft.source).starting_at(element):
+            if isinstance(node, cst.Call) and calls_base(node):
+                return [node]
             if isinstance(node, cst.Call) and (not calls or node.func is calls[-1]):
                 calls.append(node)
         if not calls:

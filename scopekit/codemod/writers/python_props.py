@@ -24,7 +24,7 @@ class Helper:
         tree = parse(draft.source)
         function = next((node for node in tree.starting_at(start) if isinstance(node, cst.FunctionDef)), None)
         # A decorator may read the signature: a route's parameters come from the address.
-        if function is None or function.decorators:
+        if function is None or function.decorators or function.name.value == "__init__":
             raise Refused("no-pass-through", f"The function at {draft.where(start)} is not a plain `def`.")
         self._draft, self._start, self._parameters = draft, start, function.params
         end = tree.span(function)[1]

@@ -18,7 +18,9 @@ def is_page(source: bytes) -> bool:
 
 def summarize(source: bytes) -> Summary:
     if not is_page(source):
-        return Summary()
+        from scopekit.parsers.python.barrels import summarize_barrel
+
+        return summarize_barrel(source)
     from scopekit.parsers.python.module import summarize_module
 
     return summarize_module(source)

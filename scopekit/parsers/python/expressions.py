@@ -18,7 +18,7 @@ from libcst.helpers import get_full_name_for_node
 
 from scopekit.parsers import summary as written
 from scopekit.parsers.python import idioms
-from scopekit.parsers.python.frameworks import DASH_APPS, Vocabulary
+from scopekit.parsers.python.frameworks import DASH_APPS, PAGE_CONTAINER, Maker, Vocabulary
 from scopekit.parsers.python.markup import Arguments, Page
 from scopekit.parsers.python.syntax import Tree, first_name
 from scopekit.parsers.summary import NOTHING, UNKNOWN_EXPR, Array, Block, Choice, Entry, Expr, Literal, Member, Spread
@@ -42,6 +42,8 @@ class Lowering:
         self.vocabulary = Vocabulary(tree)
         self.page = Page(tree, source, self.vocabulary)
         self.functions: list[written.Function] = []
+        self.base: Maker | None = None
+        """In a constructor, the tag that its class extends."""
         self.latest: ChainMap[str, Expr] = ChainMap()
         """What each local name stands for at this point in the code."""
 
@@ -62,6 +64,8 @@ class Lowering:
 
     def _name(self, node: cst.Name) -> Expr:
         name = node.value
+        if self._dotted(node) == PAGE_CONTAINER:
+            return self.page.container(name, self.span(node))
         return (
             Literal(_KEYWORDS[name], *self.span(node))
             if name in _KEYWORDS
@@ -72,6 +76,8 @@ class Lowering:
         return None if first_name(node) in self.latest else self.vocabulary.dotted(node)
 
     def _attribute(self, node: cst.Attribute) -> Expr:
+        if self._dotted(node) == PAGE_CONTAINER:
+            return self.page.container(get_full_name_for_node(node) or "", self.span(node))
         # A module's are the only attributes that are followed. `from pages import home` may name one.
         module = self._dotted(node.value)
         return written.Import(module, node.attr.value) if module else self.salvage(node)
@@ -234,12 +240,18 @@ class Lowering:
                 return idioms.formatted(owner.value, given, written.Record(tuple(arguments.keywords), 0, 0))
             return _idiom(idioms.METHODS[name], arguments, [owner]) if name in idioms.METHODS else UNKNOWN_EXPR
         if self._dotted(callee) in DASH_APPS:
-            self.page.load_assets(arguments)
+            self.page.configure(arguments)
         return self.page.invocation(self.lower(callee), label, arguments, span)
 
-    def function(self, node: cst.FunctionDef | cst.Lambda, body: Callable[[dict[str, Expr]], Expr]) -> written.Function:
-        """`body` is given the bindings, which hold the parameters, and returns the result."""
-        bindings, outer, before = self._parameters(node.params), self.latest, len(self.page.elements)
+    def function(
+        self, node: cst.FunctionDef | cst.Lambda, body: Callable[[dict[str, Expr]], Expr], constructs: str = ""
+    ) -> written.Function:
+        """`body` is given the bindings, which hold the parameters, and returns the result.
+
+        A constructor takes the name of the class that it `constructs`, and its callers pass no `self`.
+        """
+        listed = node.params.with_changes(params=node.params.params[1:]) if constructs else node.params
+        bindings, outer, before = self._parameters(listed), self.latest, len(self.page.elements)
         self.latest = ChainMap()
         for name, value in list(bindings.items()):
             bindings[f"{name}#"], self.latest[name] = value, written.Name(f"{name}#")
@@ -247,7 +259,7 @@ class Lowering:
         result = body(bindings)
         self.latest = outer
         name = node.name.value if isinstance(node, cst.FunctionDef) else ""
-        function = written.Function(name, Block(bindings, result), *self.span(node))
+        function = written.Function(constructs or name, Block(bindings, result), *self.span(node))
         if len(self.page.elements) > before:
             self.functions.append(function)
         return function

@@ -15,6 +15,7 @@ def _names(text: str) -> frozenset[str]:
 
 
 DASH_APPS = _names("dash.Dash dash_extensions.enrich.DashProxy")
+PAGE_CONTAINER = "dash.page_container"
 DASH_HTML = _names("dash.html dash_html_components dash_extensions.enrich.html")
 DASH_LIBRARIES = _names(
     "dash.dcc dash.dash_table dash_ag_grid dash_bootstrap_components dash_core_components dash_cytoscape dash_daq "

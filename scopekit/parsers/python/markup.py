@@ -58,6 +58,7 @@ class Page:
         self.diagnostics: list[Diagnostic] = []
         self._source, self._vocabulary = source, vocabulary
         self._outputs = outputs_by_id(tree)
+        self._pages_folder = "pages"
         self._columns = Columns(source)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
@@ -82,6 +83,12 @@ class Page:
         self.elements.append(element)
         self._load_styles(maker, arguments)
         return idioms.either(element, NOTHING) if is_fasthtml and maker.tag in _MOVED_TO_HEAD else element
+
+    def container(self, label: str, span: tuple[int, int]) -> Element:
+        """Where Dash shows the `layout` of one of the modules in the pages folder."""
+        layouts = Import(f"./{self._pages_folder}/**/*.py", "layout")
+        self.elements.append(self._placed(Import("dash", "page_container"), label, [], [layouts], span))
+        return self.elements[-1]
 
     def _placed(
         self, tag: str | Expr, label: str, attributes: list[Entry | Spread], content: list[Expr], span: tuple[int, int]
@@ -146,8 +153,10 @@ class Page:
         body = self._placed("tbody", "", [], rows, (start, start))._replace(start=start + 1, end=start + 1)
         return [*sections, body] if rows else children
 
-    def load_assets(self, app: Arguments) -> None:
-        """Dash serves every stylesheet below its assets folder."""
+    def configure(self, app: Arguments) -> None:
+        """Note a Dash app's folders. It serves every stylesheet below the one for assets."""
+        if type(pages := app.keyword("pages_folder")) is Literal and pages.value:
+            self._pages_folder = str(pages.value)
         folder = app.keyword("assets_folder")
         if folder is None or type(folder) is Literal:
             self.imports.append(f"./{'assets' if folder is None else folder.value}/**/*.css")

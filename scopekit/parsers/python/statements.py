@@ -16,7 +16,7 @@ import libcst as cst
 from scopekit.parsers.python import idioms
 from scopekit.parsers.python.callbacks import result_name
 from scopekit.parsers.python.expressions import Lowering, destructure
-from scopekit.parsers.python.syntax import Tree, first_name, last_name
+from scopekit.parsers.python.syntax import Tree, calls_base, first_name, last_name
 from scopekit.parsers.summary import (
     NOTHING,
     UNKNOWN_EXPR,
@@ -128,6 +128,9 @@ class Body:
                 self._mutate(call, name)
             case cst.Return() | cst.Raise():
                 self._return(lowering.lower(node.value) if isinstance(node, cst.Return) else NOTHING)
+            case cst.Expr(value=cst.Call() as call) if lowering.base and calls_base(call):
+                arguments = lowering.arguments(call.args)
+                self._return(lowering.page.element(lowering.base, "super", arguments, lowering.span(call)))
             case cst.Expr(value=cst.Yield()):
                 self._return(lowering.salvage(node))
             case cst.If():
@@ -150,8 +153,7 @@ class Body:
             case cst.FunctionDef():
                 self._define(node)
             case cst.ClassDef():
-                self._in_turn({}, {}, node.body)
-                self._set(node.name.value, UNKNOWN_EXPR)
+                self._define_class(node)
             case _:
                 lowering.salvage(node)
 
@@ -275,7 +277,7 @@ class Body:
             self._branch(UNKNOWN_EXPR, partial(self._return, UNKNOWN_EXPR), lambda: None)
 
     def _in_turn(
-        self, start: dict[str, Expr], bindings: dict[str, Expr], body: cst.BaseSuite, is_cut_short: bool = False
+        self, start: dict[str, Expr], bindings: dict[str, Expr], body: cst.CSTNode, is_cut_short: bool = False
     ) -> dict[str, Expr]:
         """Lower a loop's or class's body into bindings of its own. Returns what its names stand for at its end."""
         lowering, outer = self._lowering, self._lowering.latest
@@ -286,9 +288,26 @@ class Body:
         lowering.latest = outer
         return end
 
+    def _define_class(self, node: cst.ClassDef) -> None:
+        """A subclass of a tag, as Dash's all-in-one components are, is a function that returns that element."""
+        lowering = self._lowering
+        base = lowering.vocabulary.maker(node.bases[0].value) if len(node.bases) == 1 else None
+        value: Expr = UNKNOWN_EXPR
+        for member in node.body.body:
+            if base and base.tag and isinstance(member, cst.FunctionDef) and member.name.value == "__init__":
+                outer, lowering.base = lowering.base, base
+                value = self._function(member, constructs=node.name.value)
+                lowering.base = outer
+            else:
+                self._in_turn({}, {}, member)
+        self._set(node.name.value, value)
+
+    def _function(self, node: cst.FunctionDef, constructs: str = "") -> Expr:
+        return self._lowering.function(node, lambda bindings: Body(self._module, bindings).run([node.body]), constructs)
+
     def _define(self, node: cst.FunctionDef) -> None:
         module, lowering = self._module, self._lowering
-        function = lowering.function(node, lambda bindings: Body(module, bindings).run([node.body]))
+        function = self._function(node)
         self._set(node.name.value, function)
         result = Call(function, (UNKNOWN_EXPR,))
         for decorator in (each.decorator for each in node.decorators):

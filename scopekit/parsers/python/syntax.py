@@ -61,6 +61,14 @@ def first_name(node: cst.CSTNode) -> str:
     return node.value if isinstance(node, cst.Name) else ""
 
 
+def calls_base(call: cst.Call) -> bool:
+    """`super().__init__(...)`."""
+    match call.func:
+        case cst.Attribute(value=cst.Call(func=cst.Name(value="super")), attr=cst.Name(value="__init__")):
+            return True
+    return False
+
+
 @lru_cache(maxsize=4)
 def parse(source: bytes) -> Tree:
     shift = len(BOM_UTF8) if source.startswith(BOM_UTF8) else 0
