@@ -47,6 +47,7 @@ _DESCENDANTS = re.compile(r"\*\*?|\[&.*(?:_|>).*\]|prose-.+")
 _ATTRIBUTE = re.compile(
     r"(group-|in-|peer-)?(?:(data|aria)-(?:\[([\w-]+)(?:=['\"]?([^'\"\]]+)['\"]?)?\]|([\w-]+))|(disabled))(?:/[\w-]+)?"
 )
+_HAS_CHILD = re.compile(r"has-\[>([a-z][a-z0-9]*)\]")
 _SPACERS = {"space-x": "margin-inline", "space-y": "margin-block", "divide": "border"}
 
 
@@ -96,6 +97,8 @@ class Utilities:
             return YES * at_width if wish.width else MAYBE * wish.everywhere
         if variant == "dark" and seen and any("dark" in each.classes for each in seen.lineage()):
             return MAYBE
+        if (child := _HAS_CHILD.fullmatch(variant)) and seen and seen.all_children and wish.reach == "instance":
+            return MAYBE * any(each.tag == child[1] for each in seen.children)
         if not (test := _ATTRIBUTE.fullmatch(variant)):
             return NO if PASSING.search(variant) and not variant.startswith("not-") else MAYBE
         if not (seen and seen.all_attributes):
