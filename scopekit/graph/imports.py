@@ -51,17 +51,19 @@ class Resolver:
 
     def importers(self, path: str) -> list[str]:
         """The files that load this one, sorted."""
-        packages = self.packages
+        if self._generation != self._index.generation:
+            self._forget()
         if path not in self._importers:
             self._importers[path] = [
                 found
-                for found, summary in self._index.summaries(sorted(self._likely_importers(path, packages))).items()
+                for found, summary in self._index.summaries(self.likely_importers(path)).items()
                 if any(self.resolve(found, specifier) == path for specifier in summary.imports)
             ]
         return self._importers[path]
 
-    def _likely_importers(self, path: str, packages: Packages) -> set[str]:
-        """Judged by their text, which spares most parses."""
+    def likely_importers(self, path: str, exports: frozenset[str] | None = None) -> list[str]:
+        """Those and perhaps others, judged by their text. Scripts that can use none of `exports` are left out."""
+        packages = self.packages
         index, (folder, _, name) = self._index, path.rpartition("/")
         names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
         for home in {folder, "", *packages.local_packages(folder).values()}:
@@ -70,9 +72,12 @@ class Resolver:
         scripts = {found for name in names for found in index.importing(name)}
         if module_name(path) != name.partition(".")[0]:  # From below, an entry point is just `.` or `..`.
             scripts.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
+        if exports is not None and "default" not in exports:
+            # A barrel has many importers, and few of them name a given export or pass all of them on.
+            scripts &= {found for name in exports for found in index.mentioning(name)}.union(index.passing_on())
         kinds = (*DOCUMENT_SUFFIXES, ".py", *(() if path.endswith(SCRIPT_SUFFIXES) else STYLE_SUFFIXES))
         others = {found for name in names for found in index.mentioning(name) if found.endswith(kinds)}
-        return others.union(script for script in scripts if self._may_import(script, path, names))
+        return sorted(others.union(script for script in scripts if self._may_import(script, path, names)))
 
     def _may_import(self, script: str, path: str, names: set[str]) -> bool:
         return any(

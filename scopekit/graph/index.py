@@ -181,6 +181,10 @@ class Index:
         """The scripts that may load a specifier whose last part holds this name; for ".", one that has no name."""
         return self._search("_importing", name)
 
+    def passing_on(self) -> list[str]:
+        """The scripts that may load a whole module, and so use an export without spelling its name."""
+        return self._search("_passing_on")
+
     def _search(self, *search: str) -> Any:
         """A method's name and its arguments, so that another process can repeat the search."""
         if search not in self._searches:
@@ -196,6 +200,9 @@ class Index:
 
     def _markup_files(self) -> list[str]:
         return self._words.with_markup()
+
+    def _passing_on(self) -> list[str]:
+        return self._words.with_whole_modules()
 
     def _mentioning(self, word: str) -> list[str]:
         from scopekit.graph.words import spell
@@ -215,7 +222,7 @@ class Index:
         words = spell(text).split()
         whole_starts = words[1:] if text[:1].isalnum() else words
         if whole_starts:
-            candidates = self._words.with_phrase(whole_starts, open_ended=True)
+            candidates = self._words.with_phrase(whole_starts, open_ended=text[-1:].isalnum())
         else:
             candidates = self._words.with_fragment(words[0]) if words else list(self.files)
         return [path for path in self._visible(candidates) if text in self._peek(path)]

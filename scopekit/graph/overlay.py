@@ -56,6 +56,9 @@ class Overlay(Index):
     def importing(self, name: str) -> list[str]:
         return self._amend(self._base.importing(name), lambda path, _: path.endswith(SCRIPT_SUFFIXES))
 
+    def passing_on(self) -> list[str]:
+        return self._amend(self._base.passing_on(), lambda path, _: path.endswith(SCRIPT_SUFFIXES))
+
     def _amend(self, found: Collection[str], holds: Callable[[str, bytes], bool]) -> list[str]:
         written = [
             path

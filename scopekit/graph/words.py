@@ -19,6 +19,7 @@ from scopekit.graph.store import parsers_stamp
 from scopekit.parsers.dialects import (
     MAX_SOURCE_BYTES,
     SCRIPT_SUFFIXES,
+    loads_whole,
     may_hold_markup,
     quoted_specifiers,
     reason_to_skip,
@@ -33,16 +34,17 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', columnsize
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, row);
 """
 # A word is a run of ASCII letters and digits. SQLite folds ASCII case, so capitals are moved out of its reach.
-SPELLING = bytes(
-    byte + 128 if bytes([byte]).isupper() else byte if bytes([byte]).isalnum() else 32 for byte in range(256)
+# So is NUL, which stands for a template's `${`: classes are looked for by the text before one.
+SPELLING = b"\xfc" + bytes(
+    byte + 128 if bytes([byte]).isupper() else byte if bytes([byte]).isalnum() else 32 for byte in range(1, 256)
 )
-MARKUP_WORD = "\xff"  # No text spells this.
+MARKUP_WORD, WHOLE_MODULE_WORD = "\xff", "\xfd"  # No text spells these.
 IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
 SPARE_VERSIONS = 5_000  # The database starts afresh once old versions outnumber current ones by this many.
 
 
 def spell(text: bytes) -> str:
-    return text.translate(SPELLING).decode("latin-1")
+    return text.replace(b"\0", b" ").replace(b"${", b" \0 ").translate(SPELLING).decode("latin-1")
 
 
 def import_words(specifier: bytes) -> list[str]:
@@ -54,7 +56,8 @@ def import_words(specifier: bytes) -> list[str]:
 def _text(path: str, source: bytes) -> str:
     specifiers = set(quoted_specifiers(source)) if path.endswith(SCRIPT_SUFFIXES) else ()
     imports = (word for specifier in specifiers for word in import_words(specifier))
-    return " ".join((spell(source), MARKUP_WORD * may_hold_markup(path, source), *imports))
+    marks = MARKUP_WORD * may_hold_markup(path, source), WHOLE_MODULE_WORD * bool(specifiers and loads_whole(source))
+    return " ".join((spell(source), *marks, *imports))
 
 
 class WordIndex:
@@ -102,6 +105,9 @@ class WordIndex:
 
     def with_markup(self) -> list[str]:
         return self.with_phrase([MARKUP_WORD])
+
+    def with_whole_modules(self) -> list[str]:
+        return self.with_phrase([WHOLE_MODULE_WORD])
 
     def _matching(self, phrase: str) -> list[str]:
         query = "SELECT rowid FROM words WHERE words MATCH ?"

@@ -69,6 +69,11 @@ def quoted_specifiers(source: bytes) -> list[bytes]:
     return [found for keyword in (b"from", b"import", b"require") for found in re.findall(keyword + quoted, source)]
 
 
+def loads_whole(source: bytes) -> bool:
+    """False only if a script names each export that it takes from another."""
+    return bool(re.search(rb"\*\s*(?:from|as)\b", source)) or b"import(" in source or b"require(" in source
+
+
 def _parse(suffix: str, source: bytes) -> Summary:
     if suffix in SCRIPT_SUFFIXES or suffix == ".json":
         from scopekit.parsers import javascript

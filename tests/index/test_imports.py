@@ -207,3 +207,16 @@ def test_a_default_export_renamed_by_a_barrel_keeps_its_call_site(tmp_path, barr
     (found,) = run_cli(write_project(tmp_path, files), "owner", "main > b.sale", "--json").json["elements"]
     assert (found["file"], found["certain"]) == ("ui/Tag.jsx", True)
     assert [(site["file"], site["line"]) for site in found["call_sites"]] == [("App.jsx", 2)]
+
+
+def test_the_importers_of_some_exports_include_all_that_may_use_them(tmp_path):
+    users = {
+        "named.js": 'import { A } from "./ui";',
+        "whole.js": 'import * as ui from "./ui"; ui[name];',
+        "barrel.js": 'export * from "./ui";',
+        "lazy.js": 'import("./ui");',
+    }
+    others = {"ui.js": "export const A = 1, B = 2;", "other.js": 'import { B } from "./ui";'}
+    resolver = Resolver(Index(str(write_project(tmp_path, users | others))))
+    assert resolver.likely_importers("ui.js", frozenset({"A"})) == sorted(users)
+    assert "other.js" in resolver.importers("ui.js")

@@ -20,7 +20,7 @@ from tests.support.projects import read_project, run_cli, write_project
 APP = {
     "src/Card.tsx": 'export const Card = () => <div className="card md:px-4">“Add to cart” 購入</div>;',
     "src/card.css": ".card { color: red } .card-title {}",
-    "src/sum.ts": "export const sum = (cards: Array<number>) => total-tax;",
+    "src/sum.ts": "export const sum = (cards: Array<number>) => total-tax + `a-${b}$${c}$ {d}`;",
 }
 
 
