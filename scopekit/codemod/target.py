@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.codemod.dependencies import rendered_as
 from scopekit.errors import Refused
-from scopekit.graph.libraries import GAP, shape_of
+from scopekit.graph.libraries import GAP, ROUTERS, shape_of
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
 from scopekit.graph.values import NULL, Closure, External, Markup, Styled, Value, options
 from scopekit.parsers.summary import Element
@@ -157,7 +157,7 @@ def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
 
 
 def _row_refusal(node: Node, instances: list[Node]) -> Refused:
-    if not node.repeated and not _is_in_render_prop(node):
+    if not node.repeated and _render_prop_host(node) is None:
         return shared_refusal(node, instances, "one function or variable supplies it to several places")
     top = next((site for site in (node.site, *node.call_sites) if _is_in_own_loop(node, site.place)), node.site)
     message = (
@@ -209,14 +209,21 @@ def _is_endless(node: Node) -> bool:
     return is_called and any(each.many for each in lineage(node))
 
 
-def _is_in_render_prop(node: Node) -> bool:
-    kinds = (site.kind.value for site in node.call_sites if rendered_as(site) is NULL)
-    return any(type(kind) is External and shape_of(kind.package, kind.names, kind.name) is GAP for kind in kinds)
+def _render_prop_host(node: Node) -> Markup | None:
+    """The innermost dependency that calls the code which makes the node. A router calls it once."""
+    for site in node.call_sites:
+        kind = site.kind.value
+        if type(kind) is not External or kind.package.startswith(ROUTERS) or rendered_as(site) is not NULL:
+            continue
+        if shape_of(kind.package, kind.names, kind.name) is GAP:
+            return site
+    return None
 
 
 def _may_recur(node: Node, seen: Seen | None) -> bool:
     """A dependency may call a render prop once or for each row. Only the page can tell."""
-    if not _is_in_render_prop(node):
+    host = _render_prop_host(node)
+    if host is None:
         return False
     if seen is None or not seen.lineage()[0].all_children:
         return True
@@ -225,7 +232,9 @@ def _may_recur(node: Node, seen: Seen | None) -> bool:
         alike = [
             child for each in alike for child in each.children if (child.tag, child.classes) == (step.tag, step.classes)
         ]
-    return len(alike) > 1
+    # Look-alikes within one call are written apart.
+    depth = sum(host in each.call_sites for each in lineage(node))
+    return len({each.lineage()[-depth:][0] for each in alike}) > 1
 
 
 def _is_same(one: Node, other: Node) -> bool:
