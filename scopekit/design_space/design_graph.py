@@ -24,7 +24,12 @@ class DesignGraph(Graph):
         return False
 
     def _pages(self) -> list[str]:
-        return sorted(self._with_callers(path for path in super()._pages() if path.startswith(self._prefix)))
+        paths = [path for path in super()._pages() if path.startswith(self._prefix)]
+        found = set(paths)
+        for path in paths:
+            paths += (new := set(self.resolver.importers(path)) - found)
+            found |= new
+        return sorted(found)
 
 
 def design_graph(graph: Graph, prefix: str) -> Graph:

@@ -77,13 +77,11 @@ def test_a_comment_wakes_the_agent_which_is_then_held_to_it(review):
     assert f"source:   {place(store, '<h2')}\n" in event["mention"]
 
     client.call("design_space_comment_scope", commentId=comment["id"])
-    try:
-        elsewhere = client.call("promote", refs=["ticket:@refund"])
-        assert elsewhere["error"]["code"] == "outside-scope"
-        assert client.call("promote", refs=["welcome:1.0.1"])["transaction"]
-    finally:
-        shutil.rmtree(Path(store.root, ".design/scope"))
+    elsewhere = client.call("promote", refs=["ticket:@refund"])
+    own = client.call("promote", refs=["welcome:1.0.1"])
     assert client.call("design_space_comments_resolve", commentIds=[comment["id"]])["resolved"] == [comment["id"]]
+    assert (elsewhere["error"]["code"], bool(own["transaction"])) == ("outside-scope", True)
+    assert client.call("promote", refs=["ticket:@refund"])["transaction"], "the scope outlived its comment"
     assert client.call("design_space_events_wait", timeout=0.1)["timedOut"]
 
 
