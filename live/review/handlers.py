@@ -96,22 +96,23 @@ class Desk:
                     self._store.set_override(ref, self._in_project(sighting))
         return self._project.promote(self._store.name, refs=refs, dry_run=True)
 
-    def promote_overrides(self, refs: list[str], diff: str) -> Promotion:
-        done = _as_shown(partial(self._project.promote, self._store.name, refs=refs), diff)
+    def promote_overrides(self, refs: list[str], diff: str) -> None:
+        done = self._promote_as_shown("overrides", partial(self._project.promote, self._store.name, refs=refs), diff)
         self._history.forget(self._store, {each.ref for each in done.promoted})
-        return done
 
     def plan_tweaks(self) -> Promotion:
         return self._project.promote_tweaks(self._store.name, dry_run=True)
 
-    def promote_tweaks(self, diff: str) -> Promotion:
-        return _as_shown(partial(self._project.promote_tweaks, self._store.name), diff)
+    def promote_tweaks(self, diff: str) -> None:
+        self._promote_as_shown("tweaks", partial(self._project.promote_tweaks, self._store.name), diff)
 
     def revert(self, transaction: str) -> None:
         self._project.revert(transaction)
+        self._history.receipt = None
 
     def tweak(self, values: Json) -> None:
         self._store.merge_tweaks(values)
+        self._history.receipt = None
 
     def reset_tweaks(self) -> None:
         self._store.reset_tweaks()
@@ -125,6 +126,14 @@ class Desk:
     def upload(self, question: str, name: str, content: Base64Bytes) -> str:
         return self._store.save_upload(question, name, content)
 
+    def _promote_as_shown(self, part: str, promote: Callable[..., Promotion], diff: str) -> Promotion:
+        if promote(dry_run=True).diff != diff:
+            raise Refused("stale-diff", "The files have changed since this diff was made, so nothing was written.")
+        done = promote()
+        if done.transaction:
+            self._history.receipt = {"part": part, "transaction": done.transaction, "diff": done.diff}
+        return done
+
     def _in_project(self, holder: Json) -> Json:
         evidence = holder.get("evidence")
         return holder | {"evidence": in_project(self._store.root, evidence)} if isinstance(evidence, dict) else holder
@@ -133,9 +142,3 @@ class Desk:
 def _require_unchanged(current: Any, shown: Any, subject: str) -> None:
     if current != shown:
         raise Refused("changed-elsewhere", f"{subject} has just been changed elsewhere. Do it again to replace that.")
-
-
-def _as_shown(promote: Callable[..., Promotion], diff: str) -> Promotion:
-    if promote(dry_run=True).diff != diff:
-        raise Refused("stale-diff", "The files have changed since this diff was made, so nothing was written.")
-    return promote()

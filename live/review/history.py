@@ -59,6 +59,8 @@ def effect(entry: Json | None) -> Json:
 class History:
     def __init__(self) -> None:
         self._steps: defaultdict[tuple[str, Direction], deque[Step]] = defaultdict(lambda: deque(maxlen=MAX_STEPS))
+        self.receipt: Json | None = None
+        """The promotion that a panel offers to undo, until the next change. Its write may well reload the page."""
 
     def depths(self, store: DesignStore) -> dict[str, int]:
         return {"undo": len(self._steps[store.name, "undo"]), "redo": len(self._steps[store.name, "redo"])}
@@ -73,6 +75,7 @@ class History:
         if effect(before) != effect(after):
             self._steps[store.name, "undo"].append(Step(slot, before, after))
             self._steps[store.name, "redo"].clear()
+            self.receipt = None
 
     def travel(self, store: DesignStore, direction: Direction) -> None:
         steps = self._steps[store.name, direction]

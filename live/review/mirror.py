@@ -48,7 +48,8 @@ class Mirror:
             "questions": read("questions", lambda: _asked(store.questions())),
         }
         known = {name: part for name, part in parts.items() if part is not None}
-        return {"design": store.name, "history": self._history.depths(store), "problems": problems, **known}
+        history = {"history": self._history.depths(store), "receipt": self._history.receipt}
+        return {"design": store.name, "problems": problems, **history, **known}
 
     def publish(self) -> None:
         if (state := self.state()) != self._published:

@@ -169,6 +169,6 @@ def test_a_corrupt_file_is_named_and_kept_and_so_is_the_new_comment(review):
     assert session.file("comments.json").read_text() == '{"comments": ['
 
     tab.page.reload()
-    tab.use("comment")
+    expect(tab.side("Comments")).to_be_visible()
     tab.click(tab.app.locator("h1"))
     expect(tab.side("New comment").get_by_role("textbox")).to_have_value("Do not lose this")

@@ -58,7 +58,7 @@ def test_a_change_shows_in_every_tab_and_is_promoted_and_taken_back(review):
         expect(tab.app.locator(".hero-title")).to_have_css("color", "rgb(154, 63, 18)")
         expect(tab.app.locator(".hero-title")).to_have_text("Bread & <butter>")
 
-    first.root.locator(".pill").get_by_role("button", name="Undo").click()
+    first.button("Revert").click()
     expect(first.root.get_by_text("The source is as it was")).to_be_visible()
     assert read_project(session.root) == before
     assert len(overrides(session)) == 1
@@ -162,7 +162,7 @@ def test_text_is_edited_in_place_with_its_spaces_and_its_icon(review):
     expect(button).to_have_text("Save it now")
     expect(button.locator("svg")).to_have_count(1)
 
-    tab.use("edit")
+    expect(tab.side("Edit")).to_be_visible()
     tab.click(tab.app.locator("p"))
     expect(tab.side("Edit")).to_contain_text("Other elements split this text")
     tab.promote()
@@ -179,7 +179,6 @@ def test_undo_and_redo_outlive_a_reload_and_spare_an_outside_change(review):
     tab.set("Padding", "9")
     expect(title).to_have_css("padding", "9px")
     tab.page.reload()
-    tab.use("edit")
     expect(tab.button("Undo")).to_be_enabled()
     tab.page.keyboard.press("Control+z")
     expect(title).to_have_css("padding", "5px 0px 0px")

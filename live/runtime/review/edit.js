@@ -8,6 +8,7 @@ import { createInspector } from "./inspector.js";
 import { forgetPlaces } from "./instances.js";
 import { revise, saveSnapshot } from "./overrides.js";
 import { counted, guide, iconButton, ICONS, problem, refill, sidePanel, view } from "./parts.js";
+import { createReceipt } from "./promotion.js";
 import { isReviewable } from "./refs.js";
 import { createSelection } from "./selection.js";
 import { state } from "./state.js";
@@ -139,7 +140,9 @@ function leave() {
 export function installEdit() {
   selection = createSelection(onSelection);
   addTool({ id: TOOL, label: "Edit", key: "e", icon: ICONS.pencil, enter, leave, onKey });
+  panel.footer.before(createReceipt("overrides"));
   track(render);
-  // A value that was read during a transition was not the final one.
-  addEventListener("transitionend", ({ target }) => target === inspector?.element && inspector.show(), true);
+  // A value that was read under the pointer, or during a transition, was not the resting one.
+  const repaint = ({ target }) => inspector?.element.contains(target) && inspector.show();
+  for (const type of ["pointerout", "transitionend"]) addEventListener(type, repaint, true);
 }

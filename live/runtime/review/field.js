@@ -180,7 +180,7 @@ export function createField(spec, actions) {
     /** `written` is the value as an override or the source has it, which may be a token's. */
     show({ value, written, computed, isChanged }) {
       const token = actions.offers().find((offer) => offer.name && offer.value === written);
-      const isCurrent = token && (isChanged || (spec.isColour ? toHex(token.shown) : token.shown) === value);
+      const isCurrent = token && (isChanged || (spec.isColour && toHex(token.shown) === value));
       settled = isCurrent ? token.name : value;
       if (!isDirty && input.value !== settled) input.value = settled;
       element.classList.toggle("changed", isChanged);

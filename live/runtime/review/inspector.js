@@ -34,6 +34,9 @@ function originTitle({ by, hops, declaration, doubt, ...place }) {
   return [source, declaration, doubt].filter(Boolean).join("\n");
 }
 
+// A long path loses its start, not its file and line.
+const placeLine = (text) => h("p", { class: "clip", dir: "rtl", title: text }, h("bdi", {}, text));
+
 function computedText(spec, value) {
   if (spec.isColour && !/\) ./.test(value)) return toHex(value);
   const short = value.replace(/(\.\d\d)\d+/g, "$1");
@@ -55,7 +58,8 @@ export function createInspector(element, onWalk) {
   const variables = variablesOn(element);
   const holder = textHolder(element);
   const isWholeText = holder && textRuns(holder).length === 1;
-  const [head, source] = [h("div", { class: "stack" }), h("p", { class: "mono muted clip" }, "…")];
+  const [title, head] = [h("h3", { class: "grow clip" }), h("div", { class: "stack" })];
+  const source = h("div", { class: "mono muted" }, "…");
   const drawHead = view(head);
   const [controls, painters] = [[], []];
   let facts = null;
@@ -185,12 +189,15 @@ export function createInspector(element, onWalk) {
       return fill(source, error.message);
     }
     offered = new Map();
-    source.title = facts.owner.file ? placeText(facts.owner) : "";
-    fill(source, source.title || "No source found");
+    const { file, component, call_site: callSite } = facts.owner;
+    if (component) entitle(component);
+    const use = facts.instances > 1 && callSite && placeLine(`used at ${callSite}`);
+    fill(source, file ? placeLine(placeText(facts.owner)) : "No source found", use);
     show();
   }
 
-  const component = componentName(element);
+  const entitle = (component) => fill(title, component && `${component} › `, element.localName);
+  entitle(componentName(element));
   const parts = [
     h(
       "div",
@@ -198,7 +205,7 @@ export function createInspector(element, onWalk) {
       h(
         "div",
         { class: "row" },
-        h("h3", { class: "grow clip" }, component && `${component} › `, element.localName),
+        title,
         iconButton("Select the parent", "up", () => onWalk("ArrowUp"), { "data-key": "parent" }),
         iconButton("Select the first child", "down", () => onWalk("ArrowDown"), { "data-key": "child" }),
       ),

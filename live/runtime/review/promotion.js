@@ -1,31 +1,27 @@
 // Show the diff that overrides or tweaks amount to, and write it. Invariant: what is written is the diff that was shown.
 
 import { diffView } from "../diff.js";
-import { button, fill, h } from "../dom.js";
-import { dock, layer, toast } from "../shell.js";
-import { callout, counted, iconButton, refill } from "./parts.js";
-import { attempt, send } from "./state.js";
+import { button, h, icon } from "../dom.js";
+import { layer, toast } from "../shell.js";
+import { callout, counted, iconButton, ICONS, refill, view } from "./parts.js";
+import { attempt, onState, send, state } from "./state.js";
 
-const OFFER_MILLISECONDS = 20_000;
+/** What the last promotion of `overrides` or `tweaks` wrote, with a way back. */
+export function createReceipt(part) {
+  const element = h("div", { class: "receipt row", role: "status" });
+  const draw = view(element);
+  onState(() => {
+    const { transaction, diff } = state.receipt?.part === part ? state.receipt : {};
+    const undo = async () => (await attempt("revert", { transaction })) && toast("The source is as it was.");
+    const back = button("Revert", undo);
+    draw([transaction], () => transaction && [icon(ICONS.check), h("span", { class: "grow clip" }, wrote(diff)), back]);
+  });
+  return element;
+}
 
-const receipt = h("div", { class: "panel pill", role: "status" });
-let receiptTimer = 0;
-
-function offerUndo({ transaction, diff }) {
-  const files = [...diff.matchAll(/^\+\+\+ (?:b\/)?(.+)$/gm)].map(([, name]) => name.trim().split("/").at(-1));
-  const undo = async () => {
-    if (!(await attempt("revert", { transaction }))) return;
-    receipt.remove();
-    toast("The source is as it was.");
-  };
-  fill(
-    receipt,
-    h("span", { class: "grow clip" }, `Wrote ${files.length === 1 ? files[0] : counted(files.length, "file")}`),
-    button("Undo", undo),
-  );
-  dock.append(receipt);
-  clearTimeout(receiptTimer);
-  receiptTimer = setTimeout(() => receipt.remove(), OFFER_MILLISECONDS);
+function wrote(diff) {
+  const files = [...diff.matchAll(/^\+\+\+ "?b\/(.+?)["\s]*$/gm)].map(([, name]) => name.split("/").at(-1));
+  return files.length ? `Wrote ${files.length > 1 ? counted(files.length, "file") : files[0]}` : "Already in source";
 }
 
 /** `plan()` resolves to a dry run, which `write(plan)` carries out. `explain(skip, replan)` shows one skipped entry. */
@@ -44,9 +40,8 @@ export function reviewPromotion({ title, plan, write, explain }) {
   async function confirm(planned, control) {
     control.disabled = true;
     try {
-      const done = await send(...write(planned));
+      await send(...write(planned));
       close();
-      if (done.transaction) offerUndo(done);
     } catch (error) {
       await replan(error.message);
     }

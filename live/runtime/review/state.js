@@ -10,6 +10,7 @@ const EMPTY = {
   tweaks: null,
   questions: null,
   history: { undo: 0, redo: 0 },
+  receipt: null,
   problems: {},
 };
 
@@ -42,7 +43,7 @@ export function followState() {
   on("connected", () => call("review.state").then(receive, showError));
 }
 
-/** Something half typed, kept over this tab's reloads. */
+/** Something that is kept over this tab's reloads. */
 export function draft(name) {
   const key = `scopekit:${name}`;
   return {

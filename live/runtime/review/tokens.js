@@ -28,7 +28,9 @@ export function offers(field, variables, themed) {
   const suits = (value) => (field.isColour ? isColour(value) : CSS.supports(cssName(field.name), value));
   const values = new Map(variables);
   const resolved = (value) => value.replace(/var\((--[\w-]+)\)/g, (whole, name) => values.get(name) ?? whole);
-  const tokens = (themed ?? []).map((token) => ({ ...token, shown: resolved(token.value) }));
+  const tokens = (themed ?? [])
+    .filter(({ value }) => !/^(inherit|currentcolor)$/i.test(value))
+    .map((token) => ({ ...token, shown: resolved(token.value) }));
   // Tailwind writes its theme into the page as custom properties, which would list each token twice.
   const isListed = (name) => tokens.some(({ token, value }) => value === `var(${name})` || name.endsWith(`-${token}`));
   const own = variables

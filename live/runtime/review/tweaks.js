@@ -5,7 +5,7 @@ import { button, h, setStyle } from "../dom.js";
 import { addTool, root, setBadge } from "../shell.js";
 import { isColour, toHex } from "./colour.js";
 import { iconButton, ICONS, newId, problem, sidePanel, view } from "./parts.js";
-import { reviewPromotion } from "./promotion.js";
+import { createReceipt, reviewPromotion } from "./promotion.js";
 import { attempt, onState, send, state } from "./state.js";
 
 const TOOL = "tweaks";
@@ -175,5 +175,6 @@ function enter() {
 
 export function installTweaks() {
   addTool({ id: TOOL, label: "Tweaks", key: "t", icon: ICONS.sliders, enter, leave: panel.close });
+  panel.footer.before(createReceipt("tweaks"));
   onState(render);
 }
