@@ -8,7 +8,7 @@ import { preview } from "./preview.js";
 import { VARIANT_ATTRIBUTE } from "./report.js";
 import { showError } from "./shell.js";
 import { call, on } from "./transport.js";
-import { exceptionSince, onBuildError, updateSince } from "./updates.js";
+import { exceptionSince, onBuildError, reloadKeepingFields, updateSince } from "./updates.js";
 
 const UPDATE_MILLISECONDS = 10_000;
 const LATE_UPDATE_MILLISECONDS = 600_000;
@@ -27,6 +27,7 @@ let awaitedWrite = 0;
 let landed = { write: 0, at: 0 };
 let flipsInFlight = 0;
 let missingSince = null;
+let hasHadElement = false;
 
 const tell = (name, data) => call(name, data).catch((error) => error.code === "offline" || showError(error));
 
@@ -46,8 +47,11 @@ function finishTransitions(element) {
 async function awaitWrite(write) {
   awaitedWrite = write;
   const around = showing.element?.parentNode ?? document.body;
+  // A page that is still starting may hold the old module unrun, and so miss its hot update.
+  const mayMiss = !hasHadElement && write > performance.timeOrigin && showing.state.pick.page.anchor.pathname === location.pathname;
   const isTakenIn = await updateSince(write, around, UPDATE_MILLISECONDS, { mayStay: !showing.state.in_source });
   if (awaitedWrite !== write) return;
+  if (mayMiss) return reloadKeepingFields();
   if (!isTakenIn && showing.state.in_source) {
     showing.problem = "unchanged";
     showing.onChange();
@@ -95,7 +99,7 @@ function present() {
     noteMissing(state);
     return showing.onChange();
   }
-  [missingSince, showing.problem] = [null, null];
+  [missingSince, showing.problem, hasHadElement] = [null, null, true];
   const canShow = !variant || variant.status === "ready";
   if (canShow && state.in_source === (!variant || variant.preview ? 0 : wanted)) {
     applied = { key, element, undo: variant?.preview && preview(element, variant.preview) };

@@ -7,6 +7,7 @@ import { on } from "./transport.js";
 // React Refresh renders a moment after its module ran.
 const RENDER_MILLISECONDS = 120;
 const BUILT_MILLISECONDS = 1500;
+const MAX_FETCHES = 500;
 const KEPT_STATE = "scopekit:page-state";
 
 const signals = new EventTarget();
@@ -73,18 +74,40 @@ export async function updateSince(time, around, milliseconds, { mayStay = false 
   return mayStay ? Promise.race([changed, sleep(BUILT_MILLISECONDS).then(() => true)]) : changed;
 }
 
+// Vite only logs a module that the browser could not run. Importing its URL again runs nothing, and gives the error.
+async function errorIn(updates, fetched) {
+  const isUpdated = ({ pathname, searchParams }) =>
+    updates.some(
+      ({ type, acceptedPath, timestamp }) =>
+        type === "js-update" && searchParams.get("t") === `${timestamp}` && pathname.endsWith(encodeURI(acceptedPath.split("?")[0])),
+    );
+  const outcomes = await Promise.allSettled(fetched.filter(isUpdated).map(({ href }) => import(href)));
+  return outcomes.find(({ status }) => status === "rejected")?.reason;
+}
+
 async function listenToVite() {
   const client = document.querySelector('script[type="module"][src$="/@vite/client"]');
   if (!client) return;
   const hot = (await import(client.src)).createHotContext("/__scopekit");
   let rendered = null;
+  let fetched = [];
+  const note = (entries) => {
+    const scripts = entries.filter(({ name, initiatorType }) => initiatorType === "script" && /[?&]t=/.test(name));
+    fetched = [...fetched, ...scripts.map(({ name }) => new URL(name))].slice(-MAX_FETCHES);
+  };
+  const fetches = new PerformanceObserver((list) => note(list.getEntries()));
+  fetches.observe({ type: "resource" });
   hot.on("vite:beforeUpdate", ({ updates }) => {
     const onlyStyles = updates.every(({ acceptedPath }) => /\.(s?css|sass|less)(\?|$)/.test(acceptedPath));
     rendered = onlyStyles ? null : changeIn([document.body], 10 * RENDER_MILLISECONDS);
   });
   hot.on("vite:afterUpdate", async ({ updates }) => {
     if (rendered) await Promise.race([rendered, sleep(RENDER_MILLISECONDS)]);
-    announce("run", Math.max(...updates.map(({ timestamp }) => timestamp)));
+    note(fetches.takeRecords());
+    const started = Math.max(...updates.map(({ timestamp }) => timestamp));
+    const error = await errorIn(updates, fetched);
+    if (error) failed({ message: String(error), started });
+    else announce("run", started);
   });
   hot.on("vite:error", ({ err }) => failed({ message: `${err.message}\n${err.frame ?? ""}`.trim(), started: Date.now() }));
   news = "updates";
@@ -92,8 +115,8 @@ async function listenToVite() {
 
 const fields = () => [...document.querySelectorAll("input:not([type=password], [type=file], [type=hidden]), textarea, select")];
 
-// A static site has no hot update, so what was typed is carried over its reload.
-function reloadKeepingFields() {
+// Where there is no hot update, what was typed is carried over the reload.
+export function reloadKeepingFields() {
   const values = fields().map(({ name, type, value, checked }) => ({ name, type, value, checked }));
   sessionStorage.setItem(KEPT_STATE, JSON.stringify(values));
   location.reload();

@@ -3,9 +3,10 @@
 import json
 import os
 import signal
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from live import api
 from scopekit.errors import Refused
@@ -186,6 +187,32 @@ def test_a_variant_that_throws_is_taken_back(bakery, page):
     expect(overlay.panel).to_contain_text("headline is not defined")
     expect(page.locator("h1")).to_have_text("Slow bread for fast mornings")
     overlay.press("2")
+    expect(overlay.await_variant(2)).to_have_text("Good bread")
+
+
+def test_a_variant_whose_module_cannot_load_is_never_confirmed(bakery, page):
+    root, live, overlay = bakery
+    original = read_project(root)
+    patch = (
+        f"--- a/{HERO}\n+++ b/{HERO}\n@@ -1,2 +1,3 @@\n"
+        ' import { Button } from "./Button";\n+import { Crumb } from "./Button";\n \n'
+    )
+    live.submit([{"jsx": "<h1><Crumb /></h1>", "patch": patch}])
+    expect(overlay.panel).to_contain_text("does not provide an export named 'Crumb'")
+    assert (live.wait(60).event, read_project(root)) == ("failed", original)
+
+
+def test_a_variant_written_while_the_page_starts_is_really_shown(bakery, page):
+    _, live, overlay = bakery
+    live.submit([WARM, SHORT])
+    held = []
+    page.route("**/Button.jsx*", lambda route: held.append(route), times=1)
+    with page.expect_response("**/Hero.jsx*"):
+        page.reload(wait_until="commit")
+    expect(overlay.panel).to_be_visible()
+    live.show(2)
+    with suppress(Error):  # The page may have started again already.
+        held[0].continue_()
     expect(overlay.await_variant(2)).to_have_text("Good bread")
 
 
