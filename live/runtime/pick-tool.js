@@ -21,6 +21,7 @@ let box = null;
 let early = null;
 let isDiffOpen = false;
 let isListening = false;
+let isLeaving = false;
 let seen = "";
 
 const ask = (name, data) => call(name, data).catch(showError);
@@ -38,7 +39,12 @@ const actions = {
     isDiffOpen = !isDiffOpen;
     render();
   },
-  leave: () => call("live.discard").then(() => activate(null), showError),
+  async leave() {
+    isLeaving = true;
+    await ask("live.discard");
+    finishLeaving();
+    isLeaving = false;
+  },
 };
 const panel = createPanel(actions);
 
@@ -105,12 +111,20 @@ function render() {
   setBadge(TOOL, isActive ? 0 : state.variants.length);
 }
 
+// The tool closes together with the card, and only once, since the user may start the next pick straight away.
+function finishLeaving() {
+  if (!isLeaving || showing.state.pick) return;
+  isLeaving = false;
+  if (activeTool() === TOOL) activate(null);
+}
+
 // New variants, and a pick that outlived a reload, open the tool by themselves.
 function onChange() {
   const { pick: picked, round, variants } = showing.state;
   const now = picked ? `${picked.number}:${variants.length && round}` : "";
   const isNew = now !== seen && picked;
   seen = now;
+  finishLeaving();
   if (isNew && !activeTool()) activate(TOOL);
   render();
   const focus = document.activeElement;
