@@ -82,16 +82,13 @@ SETTLE = """() => new Promise((done) => {
 })"""
 ELEMENTS = """() => {
   const found = [];
-  const types = new Map();
-  // The element's place in React's tree, with each key as `*`. Rows of a list share it.
+  const hasKey = (fiber) => fiber && fiber.key !== null && !/^\\.[\\d.:]*$/.test(fiber.key);
+  const isRow = (fiber) => hasKey(fiber) && hasKey(fiber.index ? fiber.return.child : fiber.sibling);
+  // The element's place in React's tree, with `*` for each row of a list.
   const placeOf = (element) => {
-    const steps = [];
+    const steps = [element.localName];
     let fiber = Object.entries(element).find(([key]) => key.startsWith("__reactFiber$"))?.[1];
-    for (; fiber; fiber = fiber.return) {
-      if (!types.has(fiber.type)) types.set(fiber.type, types.size);
-      const hasKey = fiber.key !== null && !/^\\.[\\d.:]*$/.test(fiber.key);
-      steps.push(`${types.get(fiber.type)}@${hasKey ? "*" : fiber.index}`);
-    }
+    for (; fiber; fiber = fiber.return) steps.push(isRow(fiber) ? "*" : fiber.index);
     return steps.join();
   };
   const visit = (parent, path) => [...parent.children].forEach((element, index) => {
@@ -142,8 +139,8 @@ Differences = dict[tuple[str, str], tuple[str, str]]
 class Override(NamedTuple):
     path: tuple[int, ...]
     tag: str
-    is_row: bool
-    """By React's own tree, it is one of several that a list makes alike."""
+    rows: int
+    """By React's own tree, how many rows of a list have such an element. 0 outside any list."""
     name: str
     value: str
 
@@ -190,8 +187,8 @@ class Trial:
             name = "text" if is_text else chance.choice(list(VALUES))
             value = chance.choice(TEXTS if is_text else VALUES[name])
             path = tuple(element["path"])
-            is_row = "*" in element["place"] and places[element["place"]] > 1
-            drawn[path, name] = Override(path, element["tag"], is_row, name, value)
+            rows = places[element["place"]] if "*" in element["place"] else 0
+            drawn[path, name] = Override(path, element["tag"], rows, name, value)
         return list(drawn.values())
 
     def plan(self, overrides: Sequence[Override]) -> Plan:
@@ -244,9 +241,10 @@ def differences(one: Any, other: Any) -> Differences:
 
 
 def verdict(override: Override, outcome: Outcome) -> str:
-    if override.is_row:
-        return "declined row" if outcome.declined else "promoted row"
-    return outcome.declined.code if outcome.declined else "promoted"
+    code = outcome.declined and outcome.declined.code
+    if override.rows > 1 or (override.rows and code == "list-row"):
+        return "declined row" if code else "promoted row"
+    return code or "promoted"
 
 
 def measure(
@@ -263,11 +261,11 @@ def measure(
             results = list(zip(overrides, trial.plan(overrides).outcomes, strict=True))
             tally.update(verdict(*result) for result in results)
             for override, outcome in results:
-                if show and outcome.declined and not override.is_row:
+                if show and outcome.declined and verdict(override, outcome) != "declined row":
                     print(f"  declined {trial.observed.url} {override}:", *outcome.declined)
             for group, report in trial.faults([override for override, outcome in results if not outcome.declined]):
                 tally.update(wrong=len(group))
-                tally.subtract("promoted row" if each.is_row else "promoted" for each in group)
+                tally.subtract("promoted row" if each.rows > 1 else "promoted" for each in group)
                 print(f"  WRONG {trial.observed.url} {'; '.join(map(str, group))}\n{report}")
             trial.page.close()
     return tally

@@ -42,6 +42,11 @@ def _brings_no_styles(node: Node) -> bool:
     return not (library or node.gap) or library.startswith(_BARE) or "icon" in library or ".svg" in library
 
 
+def drops_styles(node: Node) -> bool:
+    """Radix's Select throws away the `className` and `style` of these parts."""
+    return "radix" in node.library and node.name.endswith(("Value", "ItemText"))
+
+
 def takes_style(node: Node) -> bool:
     is_given = node.site.props.fields.get("style") is not None
     return _brings_no_styles(node) or node.library.startswith(_DRESSED) or (bool(node.library) and is_given)
@@ -54,6 +59,11 @@ def maker(node: Node) -> str:
 def has_state(classes: Iterable[str]) -> bool:
     """Whether MUI has marked the element as selected, disabled or the like, which it styles with more force."""
     return any(name.startswith("Mui-") for name in classes)
+
+
+def element_refusal(target: Target) -> Refused:
+    message = f"{maker(target.node)} at {target.where} is not known to pass a style to this element."
+    return Refused("library-element", f"{message} Write a rule for it instead.")
 
 
 def part_refusal(target: Target) -> Refused:

@@ -101,8 +101,7 @@ def _in_constant(work: Workspace, target: Target, winner: Winner, name: str, val
 def _require_effect(target: Target, contest: Contest) -> None:
     node, seen = target.node, target.seen
     if not dependencies.takes_style(node):
-        message = f"{dependencies.maker(node)} at {target.where} is not known to pass a style to this element."
-        raise Refused("library-element", f"{message} Write a rule for it instead.")
+        raise dependencies.element_refusal(target)
     is_animated = contest.name in ("opacity", "transform") or is_set_elsewhere(target, contest.name)
     if (
         node.library.startswith(dependencies.MOTION)

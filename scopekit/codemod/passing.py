@@ -52,10 +52,17 @@ def carry(
                 instances = work.graph.instances(*target.node.site.place)
                 why = f"no prop can be added for this one: {refusal.message.rstrip('.')}"
                 raise shared_refusal(target.node, instances, why) from None
-            work.notes.append(f"{function.name or site.component} in {site.path} has a new optional prop, `{prop}`.")
+            work.notes.append(new_prop_note(chain[at], prop))
         attribute = prop or attribute
         work.carried.add((site.path, site.component, attribute))
     return site, attribute
+
+
+def new_prop_note(link: Link, prop: str) -> str:
+    return (
+        f"{link.site.component} in {link.site.path} has a new optional prop, `{prop}`, so that its other uses stay as "
+        "they are. With --reach all they change too, and need none."
+    )
 
 
 def pass_style(writer: Writer, element: int, attribute: str, function: int, names: list[str]) -> str:

@@ -44,6 +44,8 @@ def _is_by_name(applied: Applied) -> bool:
 def set_in_rule(
     work: Workspace, target: Target, contest: Contest, value: str, has_utility: bool, home: Applied
 ) -> Mark:
+    if "*" in home.selector and not _is_by_name(home):
+        raise Refused("shared-rule", f"The rule at {home.rule.path}:{home.rule.line} is for any element.")
     if not contest.would_win(home, has_utility):
         raise Refused("outranked", f"{contest.name} might not win in the rule at {home.rule.path}:{home.rule.line}.")
     old = contest.winner.declaration if contest.winner and contest.winner.applied is home else None

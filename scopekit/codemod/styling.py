@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 def set_style(work: Workspace, target: Target, name: str, value: str | None) -> Mark:
     if target.is_part:
         return parts.set_on_part(work, target, name, value)
+    if dependencies.drops_styles(target.node):
+        raise dependencies.element_refusal(target)
     contest, utilities = Contest(work, target, name), Utilities(work, target, name)
     if value is None:
         return _remove(work, target, contest, utilities)

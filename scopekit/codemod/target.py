@@ -147,7 +147,12 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
         if not others:
             return Target(wish, node, group, chain, level, None)
     return Target(
-        wish, node, group, chain, 0, shared_refusal(node, instances, "a router or library renders it, so takes no prop")
+        wish,
+        node,
+        group,
+        chain,
+        0,
+        shared_refusal(node, instances, "this use comes from a router or library, which passes no prop"),
     )
 
 
@@ -157,9 +162,10 @@ def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
 
 
 def _row_refusal(node: Node, instances: list[Node]) -> Refused:
-    if not node.repeated and _render_prop_host(node) is None:
+    looped = (site for site in (node.site, *node.call_sites) if site.frame.row and _is_in_own_loop(node, site.place))
+    top = next(looped, None) or _render_prop_host(node)
+    if top is None:
         return shared_refusal(node, instances, "one function or variable supplies it to several places")
-    top = next((site for site in (node.site, *node.call_sites) if _is_in_own_loop(node, site.place)), node.site)
     message = (
         f"This is one row of a list: the source at {where(top)} makes every row. Use --reach all to change them all"
     )

@@ -13,7 +13,7 @@ from scopekit.codemod import literals
 from scopekit.codemod.dependencies import maker
 from scopekit.codemod.identifiers import find_reader
 from scopekit.codemod.parts import outermost_seen
-from scopekit.codemod.passing import carry, names_for, pass_value
+from scopekit.codemod.passing import carry, names_for, new_prop_note, pass_value
 from scopekit.codemod.target import where
 from scopekit.errors import Refused
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Text
@@ -225,7 +225,7 @@ def _lift(work: Workspace, target: Target, literal: Const, at: int, text: str) -
     names = names_for(work, target.chain[at], "text" if attribute == "children" else attribute)
     start = work.at(site.path, function.start)
     name = work.writer(site.path).add_value_prop(work.element(site), attribute, start, names, literal.text.strip())
-    work.notes.append(f"{function.name or site.component} in {site.path} has a new optional prop, `{name}`.")
+    work.notes.append(new_prop_note(target.chain[at], name))
     work.touch(work.graph.instances(*target.node.site.place), ["#text"])
     caller, prop = carry(work, target, name, pass_value, at + 1)
     return work.mark(caller.path, work.writer(caller.path).set_attribute(work.element(caller), prop, text))

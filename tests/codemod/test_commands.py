@@ -6,6 +6,7 @@ import pytest
 
 from scopekit import Project
 from scopekit.errors import Refused
+from tests.support.mcp import mcp_client
 from tests.support.projects import read_project, run_cli, write_project
 
 PAGE = "export default () => <p>{[1, 2].map((n) => <b key={n} />)}<a>Hi</a><i /><i /></p>;\n"
@@ -44,6 +45,13 @@ def test_the_python_api_raises_what_is_declined(root):
     assert project.edit({"selector": "a"}, text="Bye").files == ["App.jsx"]
     with pytest.raises(Refused, match="one row of a list"):
         project.edit({"selector": "b"}, styles={"top": "0"})
+
+
+def test_an_agent_edits_over_mcp(root):
+    with mcp_client(root) as client:
+        assert client.call("edit", target={"selector": "a"}, styles={"top": "1px"})["files"] == ["App.jsx"]
+        assert client.call("edit", target={"selector": "b"}, styles={"top": "0"})["error"]["code"] == "list-row"
+    assert "<a style={{ top: 1 }}>" in (root / "App.jsx").read_text()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and modes")

@@ -113,6 +113,11 @@ def test_a_prop_that_would_have_no_effect_is_not_written(declines):
     assert "some-calendar" in message
 
 
+def test_a_part_that_drops_its_style_is_not_given_one(declines):
+    fixture = '// file: App.jsx\nimport { Value } from "@radix-ui/react-select";\nexport default () => <Value />;\n'
+    declines(fixture, {"at": "App.jsx:2"}, "library-element", styles={"top": "2px"})
+
+
 ROWS = """
     // file: App.jsx
     const plans = [{ id: "a", name: "Free" }, { id: "b", name: "Pro" }];
