@@ -65,6 +65,8 @@ class Module:
         return self._searches[id(function)]
 
     def imported(self, specifier: str, name: str) -> Value:
+        if specifier == "*":  # Whichever of the modules that this one takes whole has the name.
+            return self._reexported(name) or UNKNOWN
         if GLOB in specifier:
             modules = map(self.linker.module, matching(self.linker.index, self.linker.resolver, self.path, specifier))
             return one_of([found for module in modules if (found := module._find(name))] or [UNKNOWN])

@@ -110,6 +110,12 @@ CONSTANT_PAGES = {
         NAMES["two"] = "2"
         app.layout = html.P([WORDS[0], WORDS[-1], *WORDS[1:], NAMES["two"], NAMES.get("x", "-"), len(NAMES)])
     """,
+    "starmap": """
+        from itertools import starmap
+        def row(word, tone):
+            return html.Li(word, className=tone)
+        app.layout = html.Ul([*starmap(row, [("a", "odd"), ("b", "even")])])
+    """,
     "subclass": """
         class Tag(html.Span):
             def __init__(self, word, tone="plain"):
@@ -195,6 +201,7 @@ def test_imports_are_followed_under_any_alias(tmp_path):
         import parts.bar as top
         from parts import foot
         from parts.words import *
+        from parts.foot import *
         app = dash.Dash()
         app.layout = h.Div([top.bar(), foot.layout, dash.html.P(GREETING)])
         # file: parts/bar.py

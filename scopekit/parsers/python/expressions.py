@@ -215,9 +215,11 @@ class Lowering:
         name = callee.value if isinstance(callee, cst.Name) and not self._is_bound(callee.value) else ""
         if len(calls) > 1 and not (self.vocabulary.is_fasthtml and self.vocabulary.maker(callee)):
             return self.salvage(node)
-        if name == "map" and len(node.args) == 2 and not any(each.star for each in node.args):
+        is_starmap = name == "starmap" or self._dotted(callee) == "itertools.starmap"
+        if (name == "map" or is_starmap) and len(node.args) == 2 and not any(each.star for each in node.args):
             mapped, over = node.args[0].value, idioms.items(self.lower(node.args[1].value))
-            turn = self._applied(mapped, Arguments([written.Argument(0)], []), self.span(mapped))
+            item = Spread(idioms.items(written.Argument(0))) if is_starmap else written.Argument(0)
+            turn = self._applied(mapped, Arguments([item], []), self.span(mapped))
             return idioms.method(over, "map", idioms.function(turn))
         arguments = self.arguments([each for call in calls for each in call.args])
         if name == "dict" and not arguments.is_spread:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
 from operator import attrgetter
 
 from scopekit.parsers.python import idioms
@@ -37,9 +36,5 @@ def summarize_module(source: bytes) -> Summary:
 
 def _starred(vocabulary: Vocabulary) -> dict[str, Expr]:
     """Any name may come from `from module import *`."""
-
-    def imported(name: str) -> Expr:
-        options: list[Expr] = [Import(star, name) for star in vocabulary.other_stars]
-        return reduce(idioms.either, options)
-
-    return {name: imported(name) for name in vocabulary.names} if vocabulary.other_stars else {}
+    stars = vocabulary.other_stars
+    return {name: Import("*" if stars[1:] else stars[0], name) for name in vocabulary.names} if stars else {}
