@@ -5,6 +5,7 @@ Invariant: names are matched by spelling, in every function that is given the te
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -20,23 +21,38 @@ if TYPE_CHECKING:
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "-")
 
 
-def find_reader(graph: Graph, target: Target, literal: Const) -> tuple[str, written.Function] | None:
-    """A function that computes with the literal, and its file."""
+def find_reader(graph: Graph, target: Target, literal: Const) -> tuple[str, int] | None:
+    """The file and offset of some code that computes with the literal."""
     summary = graph.index.summary(literal.path)
     keys = {
         key
         for key, value in _definitions((summary.bindings, summary.exports))
         if type(value) is written.Literal and value.start == literal.start
     } - {"children"}
-    readers = {(path, function.start): (function, set(keys)) for path, function in _around(graph, target)}
+    functions = list(_around(graph, target))
+    if not any(each.start <= literal.start < each.end for each in summary.functions):
+        for path in (literal.path, *graph.resolver.importers(literal.path)):
+            module = graph.index.summary(path)
+            values = (*module.functions, *module.bindings.values(), *module.exports.values())
+            functions += [(path, each) for each in values if type(each) is written.Function]
+    props: dict[int, set[str]] = {}
     for site, prop in sites_given(graph, literal):
-        for path, function in _around_site(graph, site):
-            readers.setdefault((path, function.start), (function, set(keys)))
+        functions += _around_site(graph, site)
         for closure in components_in(site.kind.value):
-            place = closure.scope.module.path, closure.function.start
-            readers.setdefault(place, (closure.function, set(keys)))[1].update(filter(None, [prop]))
-    found = ((path, function) for (path, _), (function, names) in readers.items() if _computes_with(function, names))
-    return next(found, None)
+            functions.append((closure.scope.module.path, closure.function))
+            props.setdefault(id(closure.function), set()).update(filter(None, [prop]))
+    for path, function in {id(each[1]): each for each in functions}.values():
+        names = keys | props.get(id(function), set())
+        source = b"" if isinstance(literal.value, str) else graph.index.source(path)[function.start : function.end]
+        if names and (_computes_with(function, names) or _does_arithmetic(source, names)):
+            return path, function.start
+    return None
+
+
+def _does_arithmetic(source: bytes, names: set[str]) -> bool:
+    """Read from the text, since a summary keeps no products."""
+    name = "|".join(map(re.escape, names)).encode()
+    return re.search(rb"\b(?:%s)\s*[+*/%%]|[+*/%%]\s*[\w.]*\b(?:%s)\b(?!>)" % (name, name), source) is not None
 
 
 def _around(graph: Graph, target: Target) -> Iterator[tuple[str, written.Function]]:

@@ -116,7 +116,7 @@ def _require_effect(target: Target, contest: Contest) -> None:
 
 def _merge_what_callers_pass(work: Workspace, target: Target) -> None:
     """A `style` that arrives by `{...props}` would replace the one to be written, so it is taken out and merged."""
-    site, function = target.chain[target.level]
+    site, function, _ = target.chain[target.level]
     sites = (each for node in target.group for each in (node.site, *node.call_sites) if each.place == site.place)
     if not any(comes_by_spread(each, "style") for each in sites):
         return

@@ -34,14 +34,18 @@ def carry(
 ) -> tuple[Markup, str]:
     """The site to write at, and the prop there that becomes `attribute` at `chain[start]`."""
     level, chain = target.require_level(), target.chain
-    for at, (site, function) in enumerate(chain[start:], start):
+    for at, (site, function, defaults) in enumerate(chain[start:], start):
         if at >= level and not (target.wish.reach == "instance" and comes_by_spread(site, attribute)):
             break
         if function is None:
             raise Refused("computed-style", f"The {attribute} at {where(site)} comes from a spread that is not a prop.")
         writer, element, start = work.writer(site.path), work.element(site), work.at(site.path, function.start)
         prop = writer.passed_prop(element, attribute, start, chain[at + 1].site.props.fields)
-        if prop is None and (add is None or at >= level):
+        if prop in defaults and prop not in chain[at + 1].site.props.fields:
+            prop = None
+        if prop is None and at >= level:
+            raise Refused("computed-style", f"The {attribute} at {where(site)} is supplied by a spread or a wrapper.")
+        if prop is None and add is None:
             raise Refused(
                 "no-pass-through", f"The component at {where(site)} does not pass {attribute} to the element."
             )

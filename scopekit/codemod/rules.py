@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from scopekit.parsers.css.sheet import Declaration, Dialect, Rule
 
 _NAMED = re.compile(r"(?:[.#][\w-]+|\])(?::[\w-]+(?:\([^()]*\))?)*$")
+_GIVES_CLASS = rb"(?:classList\.(?:add|toggle|replace)\(|\.className\s*\+?=|@apply\s)[^;)}\n]*"
 
 
 def homes(contest: Contest) -> list[Applied]:
@@ -65,6 +66,8 @@ def write_in_rule(
     work: Workspace, target: Target, home: Applied, old: Declaration | None, name: str, value: str | None
 ) -> Mark:
     rule = home.rule
+    if home.kind == "sheet" and target.wish.reach != "shared":
+        _require_no_hidden_use(work, target, home)
     holders = target.require_own(_reached(work, home), f"The rule at {rule.path}:{rule.line}", "shared-rule")
     is_own = old is not None and old.path in ("", rule.path) and rule.body_start <= old.start < rule.body_end
     if value is None and old and not is_own:
@@ -105,6 +108,24 @@ def _reached(work: Workspace, home: Applied) -> list[Node]:
             "shared-rule", f"The rule at {rule.path}:{rule.line} may also style markup that is made at run time."
         )
     return nodes
+
+
+def _require_no_hidden_use(work: Workspace, target: Target, home: Applied) -> None:
+    """A class can also be given by a script, in a string of HTML, by `@apply`, or by data that only the page shows."""
+    subject = re.findall(r"\.([\w-]+)", re.split(r"[\s>+~]", home.selector)[-1])
+    if not subject:
+        return
+    index, seen, name = work.graph.index, target.seen, re.escape(subject[-1]).encode()
+    is_given = False
+    for path in index.mentioning(subject[-1]):
+        giver = _GIVES_CLASS if path.endswith((".html", ".htm")) else rb"%s|\bclass=[^>\n]*" % _GIVES_CLASS
+        is_given |= bool(re.search(rb"(?:%s)(?<![\w-])%s(?![\w-])" % (giver, name), index.source(path)))
+    if seen and target.wish.reach == "instance":
+        needed = set(re.findall(r"\.([\w-]+)", home.selector))
+        alike = (each for each in seen.lineage()[0].walk() if each is not seen and set(subject) <= set(each.classes))
+        is_given |= any(needed <= {name for outer in each.lineage() for name in outer.classes} for each in alike)
+    if is_given:
+        raise Refused("shared-rule", f"The rule at {home.rule.path}:{home.rule.line} may style other elements too.")
 
 
 def _has_unread_markup(work: Workspace, path: str) -> bool:

@@ -5,14 +5,15 @@ Invariant: whatever is written at `chain[level]`, or further out, reaches no ins
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.codemod.dependencies import rendered_as
 from scopekit.errors import Refused
 from scopekit.graph.libraries import GAP, ROUTERS, shape_of
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
-from scopekit.graph.values import NULL, Closure, External, Markup, Styled, Value, options
+from scopekit.graph.operators import as_record
+from scopekit.graph.values import NULL, Closure, External, Markup, Obj, Styled, Value, options, truth
 from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class Link(NamedTuple):
     site: Markup
     function: Function | None
     """The component that holds the site and is called by the next link."""
+    defaults: Collection[str] = ()
+    """Its `defaultProps`, which a caller would replace by passing one."""
 
 
 class Target(NamedTuple):
@@ -101,6 +104,9 @@ def describe(nodes: list[Node]) -> str:
 def target_of(work: Workspace, wish: Wish) -> Target:
     match = wish.located.matches[0]
     node = work.find(match.node)
+    if wish.reach == "instance" and work.graph.forest_around([node.site.path]).truncated:
+        message = f"The project renders too much for every use of {where(node.site)} to be known."
+        raise Refused("shared-component", f"{message} Use --reach all to change them all.")
     echoes = _echoes(work.graph, node)
     instances = [each for each in work.graph.instances(*node.site.place) if each.identity[-1] not in echoes]
     first_echoes = _echoes(work.first_graph, match.node)
@@ -142,18 +148,18 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
             raise _row_refusal(node, instances)
         return Target(wish, node, group, chain, 0, _row_refusal(node, instances))
     others = [chain_of(each) for each in instances if each.identity != node.identity]
+    counts = []
     for level, link in enumerate(chain):
         others = [other for other in others if level < len(other) and other[level].site.place == link.site.place]
         if not others:
             return Target(wish, node, group, chain, level, None)
-    return Target(
-        wish,
-        node,
-        group,
-        chain,
-        0,
-        shared_refusal(node, instances, "this use comes from a router or library, which passes no prop"),
-    )
+        counts.append(len(others) + 1)
+    refusal = shared_refusal(node, instances, "this use comes from a router or library, which passes no prop")
+    site = chain[counts.index(counts[-1])].site
+    if site is not node.site and not (node.outer and site in node.outer.call_sites):
+        narrower = f"--at {where(site)}:{site.element.column} changes only the {counts[-1]} which that line makes."
+        refusal = Refused(refusal.code, f"{refusal.message} {narrower}")
+    return Target(wish, node, group, chain, 0, refusal)
 
 
 def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
@@ -180,10 +186,15 @@ def chain_of(node: Node) -> list[Link]:
         for closure in (*components_in(caller.kind.value), *components_in(rendered_as(caller))):
             function = closure.function
             if closure.scope.module.path == site.path and function.start <= site.element.start < function.end:
-                chain.append(Link(site, function))
+                defaults = as_record(closure.statics.get("defaultProps")).fields if closure.statics else {}
+                chain.append(Link(site, function, [key for key, each in defaults.items() if not _is_empty(each.value)]))
                 site = caller
                 break
     return [*chain, Link(site, None)]
+
+
+def _is_empty(value: Value) -> bool:
+    return truth(value) is False or (type(value) is Obj and not (value.fields or value.open))
 
 
 def components_in(kind: Value) -> Iterator[Closure]:

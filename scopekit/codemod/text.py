@@ -63,9 +63,9 @@ def set_text(work: Workspace, target: Target, text: str) -> Mark:
 
 def _excerpt(work: Workspace, node: Node) -> str:
     element = node.site.element
-    source = " ".join(
-        work.graph.index.source(node.site.path)[element.start : element.end].decode(errors="replace").split()
-    )
+    start = max((each.end for each in element.attributes if type(each) is written.Entry), default=element.start)
+    start = start if element.children else element.start
+    source = " ".join(work.graph.index.source(node.site.path)[start : element.end].decode(errors="replace").split())
     content = re.search(r">\s*(.*?)\s*</[^<]*$", source)
     return f"`{(content[1] if content else source)[:80]}`"
 
@@ -201,10 +201,9 @@ def _is_written_at(site: Markup, literal: Const) -> bool:
 
 def _require_only_shown(work: Workspace, target: Target, literal: Const, what: str) -> None:
     if not _is_markup_text(work, literal) and (reader := find_reader(work.graph, target, literal)):
-        path, function = reader
         raise Refused(
             "shared-value",
-            f"{what} is not only shown: the code at {work.where(path, function.start)} compares it, looks it up or "
+            f"{what} is not only shown: the code at {work.where(*reader)} compares it, looks it up or "
             "passes it to a function. Use --reach all to change it all the same.",
         )
 
@@ -218,7 +217,7 @@ def _require_shown_once(target: Target, what: str) -> None:
 
 def _lift(work: Workspace, target: Target, literal: Const, at: int, text: str) -> Mark:
     """Make a shared component's literal the default of a new prop, and pass the new text at the call site."""
-    site, function = target.chain[at]
+    site, function, _ = target.chain[at]
     assert function
     named = (each for each in site.element.attributes if isinstance(each, written.Entry))
     attribute = next((str(each.key) for each in named if each.start <= literal.start < each.end), "children")

@@ -423,3 +423,91 @@ def test_a_part_of_a_mui_component_is_styled_through_sx(check, declines):
 
 def test_a_text_that_a_dependency_shows_twice_is_shared(declines):
     declines(FIELD, {"dom": FIELD_PAGE, "path": "0.0"}, "shared-value", text="Email")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return <b id={this.props.id} style={this.props.style} />;",
+        "const { style, id } = this.props; return <b id={id} style={{ left: 0, ...style }} />;",
+    ],
+)
+def test_a_class_component_passes_style_down(check, body):
+    check(
+        f"""
+        // file: App.jsx
+        class Tag extends React.Component {{ render() {{ {body} }} }}
+        export default () => <p><Tag id="a"[[| style={{{{ top: 2 }}}}]] /><Tag id="b" /></p>;
+        """,
+        "#a",
+        styles={"top": "2px"},
+    )
+
+
+def test_a_default_style_is_not_replaced(check):
+    check(
+        """
+        // file: App.jsx
+        const Tag = ({ id, style[[|, bStyle]] }) => <b id={id} style={[[style|{ ...style, ...bStyle }]]} />;
+        Tag.defaultProps = { style: { color: "red" } };
+        export default () => <p><Tag id="a"[[| bStyle={{ top: 2 }}]] /><Tag id="b" /></p>;
+        """,
+        "#a",
+        styles={"top": "2px"},
+    )
+
+
+def test_text_is_changed_in_imported_json(check):
+    check(
+        """
+        // file: App.jsx
+        import copy from "./copy.json";
+        export default () => <b>{copy.title}</b>;
+        // file: copy.json
+        {"title": "[[Hi|\\"Bye\\"]]"}
+        """,
+        "b",
+        text='"Bye"',
+    )
+
+
+@pytest.mark.parametrize(("value", "use"), [('"Hi"', "shown.toUpperCase()"), ("3", "shown * 2")])
+def test_a_constant_that_another_file_computes_with_is_shared(declines, value, use):
+    declines(
+        f"""
+        // file: App.jsx
+        import {{ shown }} from "./data";
+        export default () => <b>{{shown}}</b>;
+        // file: data.js
+        export const shown = {value};
+        // file: Other.jsx
+        import {{ shown }} from "./data";
+        export const Other = () => <i>{{{use}}}</i>;
+        """,
+        "b",
+        "shared-value",
+        text="4",
+    )
+
+
+@pytest.mark.parametrize(
+    "other",
+    ['<i ref={(i) => i.classList.add("tag")} />', '<i dangerouslySetInnerHTML={{ __html: "<u class=tag>" }} />'],
+)
+def test_a_rule_whose_class_is_given_at_run_time_is_shared(check, other):
+    check(
+        f"""
+        // file: App.jsx
+        import "./a.css";
+        export default () => <p><b className="tag"[[| style={{{{ top: 2 }}}}]] />{other}</p>;
+        // file: a.css
+        .tag {{ top: 1px }}
+        """,
+        "b",
+        styles={"top": "2px"},
+    )
+
+
+def test_a_font_is_labelled_so_that_tailwind_merge_keeps_the_weight(project):
+    root = project(CONDITIONAL.replace('"p-2", window.big && "p-6"', '"font-medium"'), TAILWIND)
+    assert "font-medium font-[family-name:Georgia]" in run(root, "p", styles={"font-family": "Georgia"})["diff"]

@@ -251,7 +251,9 @@ class _Planner(NamedTuple):
         return read_utility(self.theme, join_class(self.theme, variants, base, important))
 
     def _merges_as_meant(self, new: Utility) -> bool:
-        return not (self.merged and "font-size" in new.declarations and _merge_group(new) == {"color"})
+        is_taken_for_colour = "font-size" in new.declarations and _merge_group(new) == {"color"}
+        is_taken_for_weight = "font-family" in new.declarations and re.search(r"font-[\[(](?!family-name:)", new.name)
+        return not (self.merged and (is_taken_for_colour or is_taken_for_weight))
 
     def _in_the_way(self, new: Utility | None) -> set[str]:
         found = set()

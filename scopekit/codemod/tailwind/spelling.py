@@ -42,6 +42,8 @@ def spellings(theme: Theme, name: str, value: str, quote: str = "") -> Iterator[
             hint = f"{family.kind}:" if needs_hint else ""
             short = theme.version == 4 and variable
             yield f"{family.prefix}-({hint}{variable[1]})" if short and variable else f"{family.prefix}-[{hint}{text}]"
+        if family.kind == "family-name":
+            yield f"{family.prefix}-[family-name:{text}]"
     yield f"[{name}:{text}]"
 
 

@@ -10,6 +10,7 @@ from scopekit.codemod.writers.base import Writer
 _WRITERS = {
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), ("jsx", "JsxWriter")),
     **dict.fromkeys((".html", ".htm"), ("html", "HtmlWriter")),
+    ".json": ("json_data", "JsonWriter"),
     ".py": ("python", "PythonWriter"),
 }
 

@@ -164,6 +164,29 @@ class Component:
             _declare_type(draft, js.around(draft, draft.follow(start, version), _FUNCTIONS), name, kind)
 
 
+def class_at(draft: Draft, start: int) -> Node | None:
+    found = js.around(draft, start, _FUNCTIONS)
+    if found is None or not found.type.startswith("class"):
+        return None
+    return found if found.is_named else found.parent  # The keyword has the same type as the expression.
+
+
+def passed_by_class(draft: Draft, component: Node, tag: Node, attribute: str) -> str | None:
+    """The prop that a class reads once, for this attribute: as `this.props.x`, or by `const { x } = this.props`."""
+    written, source = js.attribute_named(draft, tag, attribute), js.text_of(draft, component)
+    value = written and js.value_of(written)
+    if value is None or "...this.props" in source:
+        return None
+    for carrier in _carriers(draft, value, attribute):
+        name = js.text_of(draft, carrier).removeprefix("this.props.")
+        uses = re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$=])", source)
+        is_taken_apart = re.search(rf"[{{,]\s*{re.escape(name)}\s*(?:,[^{{}}]*)?\}}\s*=\s*this\.props\b", source)
+        is_read = is_taken_apart or name != js.text_of(draft, carrier)
+        if name.isidentifier() and is_read and len(uses) == 1 + bool(is_taken_apart):
+            return name
+    return None
+
+
 def _carriers(draft: Draft, value: Node, attribute: str) -> list[Node]:
     """The parts of an attribute's value that have the last word on it."""
     value = js.unwrapped(value)

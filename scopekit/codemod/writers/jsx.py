@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod.writers import js_objects
 from scopekit.codemod.writers import js_source as js
 from scopekit.codemod.writers.base import Writer
-from scopekit.codemod.writers.js_props import Component
+from scopekit.codemod.writers.js_props import Component, class_at, passed_by_class
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
@@ -189,6 +189,8 @@ class JsxWriter(Writer):
 
     def passed_prop(self, element: int, attribute: str, function: int, given: Collection[str]) -> str | None:
         try:
+            if holder := class_at(self.draft, function):
+                return passed_by_class(self.draft, holder, js.opening_tag(self.draft, element), attribute)
             return Component(self.draft, function, js.opening_tag(self.draft, element)).passed_prop(attribute, given)
         except Refused:
             return None
