@@ -5,7 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from live import api
 from tests.support.browser import copy_app, observe
+from tests.support.overlay import Overlay
 from tests.support.projects import read_project, run_cli
 from tests.support.python_pages import STAMP_COMPONENTS, python_app
 from tests.support.scoring import check_accuracy, locate_all
@@ -65,3 +67,19 @@ def test_a_promoted_style_shows_and_reverts(page, tmp_path, name):
 
     assert run_cli(root, "revert").code == 0
     assert read_project(root) == before
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_live_pick_becomes_an_edit(page, tmp_path, name):
+    script, _ = EXAMPLES[name]
+    root = copy_app(name, tmp_path)
+    before = read_project(root)
+    with python_app(root, script) as url, api.start(root, url) as live:
+        overlay = Overlay(page, live.address)
+        heading = page.locator("h1")
+        words = heading.text_content()
+        overlay.pick(heading)
+        live.submit([{"name": "Short", "text": "Hello"}])
+        expect(overlay.await_variant(1)).to_have_text("Hello")
+        overlay.accept()
+    assert read_project(root) == before | {script: before[script].replace(words.encode(), b"Hello")}
