@@ -7,27 +7,21 @@ the source gives.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from scopekit.graph.evaluate import Scope, evaluate
-from scopekit.graph.modules import FUEL, Linker, Module
+from scopekit.graph.modules import FUEL, Linker, Module, writes_markup
 from scopekit.graph.nodes import Context, Node, Part, nodes_in
-from scopekit.graph.render import Renderer
+from scopekit.graph.render import ANY_ROW, Renderer
 from scopekit.graph.routers import next_pages
-from scopekit.graph.values import ANY_PROPS, Closure, Frame, Markup
+from scopekit.graph.slices import Slice
+from scopekit.graph.values import ANY_PROPS, Closure, Frame
 from scopekit.parsers.summary import Element, Function
-
-_TEST_FILE = re.compile(r"\.(?:test|spec|stories|story|cy)\.[^/]*$|(?:^|/)(?:__tests__|__mocks__|__fixtures__)/")
-
-
-def is_test(path: str) -> bool:
-    return _TEST_FILE.search(path) is not None
 
 
 class Forest:
-    def __init__(self, linker: Linker, paths: Collection[str], follows: Callable[[Markup], bool] | None = None) -> None:
+    def __init__(self, linker: Linker, paths: Collection[str], part: Slice | None = None) -> None:
         self.paths = paths
         self.nodes: list[Node] = []
         """Each after its parent."""
@@ -35,13 +29,18 @@ class Forest:
         """The nodes whose DOM parent is not known."""
         self.cache: dict[object, object] = {}
         self._linker = linker
-        self._renderer = Renderer(linker, follows)
+        self._renderer = Renderer(linker, part.follows if part else None)
+        self._unfinished = part.unfinished if part else set()
         modules = [linker.module(path) for path in paths]
         self._grow(next_pages(self._renderer, paths, Context()))
         for module in modules:
             for mount in module.summary.mounts:
                 scope = _scope_around(module, mount) if isinstance(mount, Element) else module.scope
                 self._grow(self._renderer.render(evaluate(mount, scope), Context()))
+        for path in sorted(self._unfinished):
+            for name in part.exports_that_lead(path) if part else ():
+                if writes_markup(component := linker.module(path).export(name)):
+                    self._grow(self._renderer.use(None, component, ANY_PROPS, Context(row=ANY_ROW, stray=True)))
         for module in self._importers_first(modules):
             self._add_strays(module)
 
@@ -49,6 +48,11 @@ class Forest:
     def truncated(self) -> bool:
         """A limit was met, so instances may be missing."""
         return self._renderer.truncated
+
+    @property
+    def lacks_callers(self) -> bool:
+        """Some components have further uses, for which one repeated stray stands."""
+        return bool(self._unfinished)
 
     @cached_property
     def by_site(self) -> dict[tuple[str, int], list[Node]]:
@@ -91,7 +95,8 @@ class Forest:
         return order[::-1] if len(waiting) > 1 else order
 
     def _add_strays(self, module: Module) -> None:
-        context, summary = Context(stray=True), module.summary
+        context = Context(row=ANY_ROW if module.path in self._unfinished else None, stray=True)
+        summary = module.summary
         used = {element.label for element in summary.elements}
         main = default.function if type(default := module.export("default")) is Closure else None
         for function in sorted(

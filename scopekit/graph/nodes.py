@@ -80,6 +80,7 @@ class Node:
         "shape",
         "site",
         "tag",
+        "unread",
     )
 
     def __init__(self, site: Markup, tag: str | None, props: Obj, context: Context) -> None:
@@ -99,6 +100,8 @@ class Node:
         """The class by which the library marks the outermost element, if it is known to."""
         self.gap = False
         """It stands for any number of elements, none included, with its content anywhere among or inside them."""
+        self.unread = False
+        """It is a gap only because this slice of a large project does not look inside its component."""
         self._content: list[Part] | Callable[[], list[Part]] = []
         self._children: list[Node] | None = None
         self._classes: Classes | None = None

@@ -5,22 +5,25 @@ Invariant: everything here is worked out on demand from the index, and forgotten
 
 from __future__ import annotations
 
+import gc
 import sys
-from collections.abc import Collection, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.imports import Resolver
 from scopekit.graph.index import Index, module_name
+from scopekit.graph.slices import Slice, is_test
+from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
     from scopekit.graph.forest import Forest
     from scopekit.graph.nodes import Node
-    from scopekit.graph.values import Markup
 
 MAX_WHOLE_FILES = 800  # With more markup files than this, a question renders only the files that bear on it.
 MAX_CALLER_FILES = 200  # Importers that such a slice takes in, nearest first.
-_MAX_SLICES = 16
+FEW_CALLER_FILES = 12  # The same, where the answer is the element and not its uses.
+_MIN_KEPT_FORESTS, _MAX_KEPT_NODES = 4, 40_000
 _STACK_DEPTH = 20_000  # Rendering recurses once for each level of nesting, up to limits of its own.
 
 
@@ -47,24 +50,18 @@ class Graph:
     def is_large(self) -> bool:
         return len(self.index.markup_files()) > MAX_WHOLE_FILES
 
-    def forest(self, words: Iterable[str] = (), callers: bool = True) -> Forest:
-        """Every page. Of a large project, only what the files that mention one of `words` render.
-
-        Without `callers`, those files' importers are left out, and so are components that are given none of the words.
-        """
+    def forest(self, words: Iterable[str] = (), also: Iterable[str] = ()) -> Forest:
+        """Every page. Of a large project, only what bears on the files that mention one of `words`, and on `also`."""
         words = tuple(words)
         if not words or not self.is_large:
-            return self._forest(None)
-        seeds = [path for word in words for path in self.index.mentioning(word)]
-        return self._forest(self._with_callers(seeds)) if callers else self._forest(seeds, words)
+            return self._whole()
+        return self._slice({*also, *(path for word in words for path in self.index.mentioning(word))}, FEW_CALLER_FILES)
 
-    def forest_around(self, paths: Collection[str]) -> Forest:
+    def forest_around(self, paths: Collection[str], max_callers: int = MAX_CALLER_FILES) -> Forest:
         """A forest that holds the elements of these files, and their callers."""
-        from scopekit.graph.forest import is_test
-
         if any(map(is_test, paths)):
-            return self._forest(paths, keep_tests=True)
-        return self._forest(self._with_callers(paths) if self.is_large else None)
+            return self._kept(frozenset(paths), lambda: (sorted(paths), None))
+        return self._slice(paths, max_callers) if self.is_large else self._whole()
 
     def instances(self, path: str, start: int) -> list[Node]:
         """The nodes that the element at this byte offset makes itself."""
@@ -74,30 +71,30 @@ class Graph:
         """Those, and the nodes that have the element among their call sites."""
         return [node for node in self.forest_around([path]).nodes if (path, start) in node.identity]
 
-    def _with_callers(self, seeds: Iterable[str]) -> list[str]:
-        found = dict.fromkeys(seeds)
-        pending, limit = list(found), len(found) + MAX_CALLER_FILES
-        for path in pending:
-            for importer in self.resolver.importers(path) if len(found) < limit else ():
-                if importer not in found and len(found) < limit:
-                    found[importer] = None
-                    pending.append(importer)
-        return pending
+    def _whole(self) -> Forest:
+        return self._kept(None, lambda: ([path for path in self._pages() if not is_test(path)], None))
 
-    def _forest(self, paths: Iterable[str] | None, words: tuple[str, ...] = (), keep_tests: bool = False) -> Forest:
-        from scopekit.graph.forest import Forest, is_test
+    def _slice(self, paths: Iterable[str], max_callers: int) -> Forest:
+        seeds = tuple(sorted(path for path in paths if not is_test(path) and not path.endswith(STYLE_SUFFIXES)))
+
+        def choose() -> tuple[list[str], Slice]:
+            part = Slice(self.index, self.resolver, seeds, max_callers)
+            return sorted(part.paths), part
+
+        return self._kept((seeds, max_callers), choose)
+
+    def _kept(self, key: object, choose: Callable[[], tuple[list[str], Slice | None]]) -> Forest:
+        from scopekit.graph.forest import Forest
         from scopekit.graph.modules import Linker
 
-        key = None if paths is None else (tuple(sorted(set(paths))), words)
         forests: dict[object, Forest] = self.cache.setdefault("forests", {})
         if key not in forests:
-            if len(forests) >= _MAX_SLICES:
+            while len(forests) > _MIN_KEPT_FORESTS and sum(len(it.nodes) for it in forests.values()) > _MAX_KEPT_NODES:
                 del forests[next(iter(forests))]
-            chosen = [path for path in (key[0] if key else self._pages()) if keep_tests or not is_test(path)]
-            summaries = self.index.summaries(chosen)
-            names = {name for path in chosen for name in (module_name(path), *summaries[path].exports)}
-            follows = partial(_bears_on, words, names) if words else None
-            forests[key] = Forest(Linker(self.index, self.resolver), chosen, follows)
+            with collector_paused():
+                paths, part = choose()
+                self.index.summaries(paths)
+                forests[key] = Forest(Linker(self.index, self.resolver), paths, part)
         return forests[key]
 
     def _pages(self) -> list[str]:
@@ -106,12 +103,13 @@ class Graph:
         return sorted({*self.index.markup_files(), *(path for path in routes if path.endswith(("sx", ".js", ".ts")))})
 
 
-def _bears_on(words: tuple[str, ...], names: set[str], site: Markup) -> bool:
-    from scopekit.graph.classes import classes_in
-    from scopekit.graph.values import spellings
-
-    if site.element.label in names:
-        return True
-    texts = [use.name for use in classes_in(site.props.get("className")).uses]
-    texts += (text for key, field in site.props.fields.items() if key != "children" for text in spellings(field.value))
-    return any(word in text for text in texts for word in words)
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Building a forest makes many objects that all live on, so looking for garbage among them is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -46,7 +46,7 @@ MAX_RENDERS = 300_000  # Elements, components included, in one forest.
 MAX_DEPTH = 400
 _MAX_PROP_NESTING = 4
 _NEVER_CONTENT = ("className", "style", "sx", "key", "ref", "css", "as", "component", "children")
-_ANY_ROW = Row(None, UNKNOWN, None, 1)
+ANY_ROW = Row(None, UNKNOWN, None, 1)
 
 
 class Renderer:
@@ -72,7 +72,7 @@ class Renderer:
             branches = [self.render(option, inner) for option in others]
             return _either([*branches, self.render(usual, context._replace(optional=True))])
         if type(value) is Many:
-            inner = context._replace(optional=True, many=True, row=context.row or _ANY_ROW)
+            inner = context._replace(optional=True, many=True, row=context.row or ANY_ROW)
             return [Loop(body)] if (body := self.render(value.item, inner)) else []
         if type(value) is Maybe:
             return _either([self.render(value.item, context._replace(optional=True)), []])
@@ -89,7 +89,9 @@ class Renderer:
         if site.frame.row and site.frame.row is not context.row:
             context = context._replace(row=site.frame.row)
         if self._follows and not isinstance(site.element.tag, str) and not self._follows(site):
-            return [self._gap(site, site.props, context)]
+            unread = self._gap(site, site.props, context)
+            unread.unread = True
+            return [unread]
         return self.use(site, site.kind.value, site.props, context)
 
     def use(self, site: Markup | None, kind: Value, props: Obj, context: Context) -> list[Part]:
@@ -291,7 +293,7 @@ def _markup_in(value: Value, frame: Frame, depth: int) -> Iterator[Value]:
 
 
 def _shown_by(result: External) -> Iterator[Value]:
-    """What a call was given. A property of an earlier result, such as a table's `cell`, is looked up in its settings."""
+    """What a call was given. A property of an earlier result, such as a table's `cell`, is sought in its settings."""
     for given in result.given if result.names[-1:] == ("()",) else ():
         if not is_opaque(given):
             yield given

@@ -6,11 +6,13 @@ twins tie, and the work for one element does not grow with the rest of the page.
 
 from __future__ import annotations
 
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
 from scopekit.graph.nodes import Node
-from scopekit.locate.likeness import OFF_PAGE
+from scopekit.graph.values import text_of
+from scopekit.locate.likeness import INNER, OFF_PAGE
 from scopekit.locate.order import START, Order
 from scopekit.locate.seen import Seen
 from scopekit.locate.survey import Survey
@@ -25,6 +27,8 @@ _UNLIKELY = 0.02
 _FALLBACK_BEAM = 2.0
 _MOUNT_DEPTH = 3
 _MAX_STATES = 24
+_TELLING = 1.5  # How much of an element a gap must explain for that to be a sign of the gap.
+_MAX_WITNESSES = 16
 
 
 class Maker(NamedTuple):
@@ -63,6 +67,22 @@ class Aligner:
         fits = self._fits[seen]
         best = min(fits.values()).total
         return {maker: fit.total - best for maker, fit in fits.items()}
+
+    def is_anchored(self, seen: Seen, node: Node) -> bool:
+        """Whether anything on the page is a sign of this node. A gap alone fits any element."""
+        line = set(_line_of(node))
+        for hop in reversed(seen.lineage()):
+            maker = next(iter(self.makers(hop)))
+            if maker is None or maker.node not in line:
+                break
+            if self._is_told(maker, hop):
+                return True
+        below = ((each, next(iter(self.makers(each)))) for each in islice(seen.walk(), 1, _MAX_WITNESSES))
+        return any(maker and self._is_told(maker, each) and node in _line_of(maker.node) for each, maker in below)
+
+    def _is_told(self, maker: Maker, seen: Seen) -> bool:
+        explained = self._likeness.unexplained(seen) - self._cost(maker.node, seen, maker.inner)
+        return not maker.node.gap or explained > _TELLING
 
     def _fit(self, seen: Seen) -> Fits:
         parent, found = seen.parent, Fits()
@@ -127,7 +147,11 @@ class Aligner:
 
     def _children_cost(self, node: Node, seen: Seen, depth: int, limit: float) -> float:
         """Infinite if it is over the limit."""
-        if not depth or not seen.all_children or (node.tag == "svg" and node.gap and not node.children):
+        if not depth or not seen.all_children:
+            return 0.0
+        if node.tag == "svg" and node.gap and not node.children:
+            return INNER * (self._without_maker(seen, depth) - self._likeness.unexplained(seen))
+        if seen.id and self._likeness.traits[node].is_mount and text_of(node.attribute("id")) == seen.id:
             return 0.0
         key = node, seen, depth
         cost, is_exact = self._inside.get(key, (0.0, False))
@@ -223,6 +247,13 @@ def _advance(states: dict[int, float], edges: list[Edge], limit: float) -> dict[
     limit = min(limit, min(reached.values()) + BEAM)
     kept = [(cost, state) for state, cost in reached.items() if cost <= limit]
     return {state: cost for cost, state in (sorted(kept)[:_MAX_STATES] if len(kept) > _MAX_STATES else kept)}
+
+
+def _line_of(node: Node) -> list[Node]:
+    line = [node]
+    while parent := line[-1].parent:
+        line.append(parent)
+    return line
 
 
 def _is_near_top(seen: Seen) -> bool:

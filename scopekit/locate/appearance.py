@@ -28,6 +28,7 @@ _RESTING = {
     "background-color": "rgba(0,0,0,0)",
     "box-shadow": "none",
 }
+_SCALED = ("padding", "margin", "border")
 _KEYWORDS = {"bold": "700", "normal": "400", "inline-flex": "flex", "inline-block": "block", "inline": "block"}
 _DISPLAYS = ("block", "flex", "grid", "none")
 _PIXELS = re.compile(r"(-?\d*\.?\d+)(?:px)?")
@@ -104,9 +105,7 @@ class Appearance:
                 for declaration in rule.declarations:
                     for name, value in _spread(declaration.name, declaration.value):
                         # A bare number in `sx` counts in the theme's steps.
-                        is_scaled = (
-                            rule.head == "sx" and name.startswith(("padding", "margin", "border")) and value != "0"
-                        )
+                        is_scaled = rule.head == "sx" and name.startswith(_SCALED) and value != "0"
                         others = declared.get(name, {_RESTING.get(name)}) if doubt or rule.conditions else set()
                         declared[name] = others | {None if is_scaled else value}
         return self._declared[node]

@@ -12,13 +12,21 @@ from scopekit.locate.alignment import BEAM, Maker
 from scopekit.locate.spots import elements_at, project_path
 
 if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
     from scopekit.locate.rankings import Ranking
 
 _WORST_FIT = 5.0
+_MAX_OWNERS = 6
+
+
+def hinted_files(graph: Graph, hint: object) -> tuple[str, ...]:
+    owners = hint.get("owners") if isinstance(hint, dict) else None
+    places = [hint, *owners[:_MAX_OWNERS]] if isinstance(owners, list) else [hint]
+    return tuple(sorted({path for place in places for path, _ in _places(graph, place)}))
 
 
 def weigh_hint(ranking: Ranking, hint: object) -> None:
-    seen, places = ranking.seen, _places(ranking, hint)
+    seen, places = ranking.seen, _places(ranking.graph, hint)
     if seen is None or not isinstance(hint, dict):
         return
     likeness = ranking.survey.likeness
@@ -33,7 +41,7 @@ def weigh_hint(ranking: Ranking, hint: object) -> None:
         ranking.notes.append(("hint-ignored", f"The page's hint, {where}, does not fit this <{seen.tag}>."))
         return
     given = hint.get("owners")
-    owners = [_places(ranking, owner) for owner in given] if isinstance(given, list) else []
+    owners = [_places(ranking.graph, owner) for owner in given] if isinstance(given, list) else []
     agreed = {maker: cost + _disagreement(maker.node, owners) for maker, cost in ranked.items()}
     least = min(agreed.values())
     ranking.costs = {maker: cost + 2 * BEAM for maker, cost in ranking.costs.items()}
@@ -42,10 +50,10 @@ def weigh_hint(ranking: Ranking, hint: object) -> None:
     ranking.methods.append("React's hint, checked")
 
 
-def _places(ranking: Ranking, hint: Any) -> set[tuple[str, int]]:
+def _places(graph: Graph, hint: Any) -> set[tuple[str, int]]:
     if not isinstance(hint, dict) or not isinstance(hint.get("file"), str) or not isinstance(hint.get("line"), int):
         return set()
-    graph, column = ranking.graph, hint.get("column")
+    column = hint.get("column")
     path = project_path(graph, hint["file"].replace("\0", ""))
     found = elements_at(graph, path, hint["line"], column + 1 if isinstance(column, int) else None)
     return {(path, element.start) for element in found or elements_at(graph, path, hint["line"], None)}

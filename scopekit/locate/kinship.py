@@ -54,12 +54,8 @@ def pedigree(node: Node) -> Pedigree:
         return Pedigree()
     family = _family(node.library)
     written = (node.name, node.site.element.label.replace(".", ""), *node.shape.classes.replace("-", "").split())
-    texts = [
-        text_of(option)
-        for key in _MODIFIER_PROPS
-        if key in node.props.fields
-        for option in options(node.attribute(key))
-    ]
+    given = (node.attribute(key) for key in _MODIFIER_PROPS if key in node.props.fields)
+    texts = [text_of(option) for value in given for option in options(value)]
     return Pedigree(
         family,
         frozenset(name_key(name).removeprefix(family) for name in written),

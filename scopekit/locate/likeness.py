@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from scopekit.graph.classes import readings
 from scopekit.graph.values import spelled_as
 from scopekit.locate.class_costs import ClassCosts, Look, SeenClasses
-from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.seen import CUT, SVG_TAGS, Seen
 from scopekit.locate.traits import PRESENT, Traits, attribute_key, name_key, squash
 from scopekit.parsers.css.sheet import HOLE
 
@@ -29,6 +29,7 @@ CLASS, MODULE_CLASS, TEXT, NAME = ".", "_", '"', "<"
 OFF_PAGE = 7.0
 INNER = 0.7
 """For an element that a dependency makes inside its outermost one."""
+_SHAPE_BULK = 0.3
 _MAX_KEPT = 512
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
 _UNSTABLE = frozenset({"class", "style"})
@@ -37,11 +38,13 @@ _UNSTABLE = frozenset({"class", "style"})
 class Sighting:
     """A seen element's features, worked out once."""
 
-    __slots__ = ("attributes", "classes", "name", "style", "texts")
+    __slots__ = ("attributes", "bulk", "classes", "name", "style", "texts")
 
     def __init__(self, seen: Seen, likeness: Likeness, classes: SeenClasses) -> None:
         weigh = likeness.weight
         self.classes = classes
+        # The shapes in a drawing are many and alike, so their number says little.
+        self.bulk = _SHAPE_BULK if seen.tag in SVG_TAGS and seen.tag != "svg" else 1.0
         pairs = ((attribute_key(name), value) for name, value in seen.attributes.items() if name not in _UNSTABLE)
         self.attributes = {key: (value, weigh((key, value))) for key, value in pairs}
         self.texts = {text: weigh((TEXT, text)) for text in map(squash, seen.texts)}
@@ -148,7 +151,8 @@ class Likeness:
         return cost + self.class_cost(node, seen, inner) + self.cost_beyond_classes(node, seen, inner)
 
     def class_cost(self, node: Node, seen: Seen, inner: bool) -> float:
-        return INNER * inner + self._classes.cost(node, self.sighting(seen).classes, inner)
+        sighting = self.sighting(seen)
+        return INNER * inner * sighting.bulk + self._classes.cost(node, sighting.classes, inner)
 
     def cost_beyond_classes(self, node: Node, seen: Seen, inner: bool) -> float:
         traits, sighting = self.traits[node], self.sighting(seen)
@@ -163,7 +167,7 @@ class Likeness:
         """The cost of saying that no node made an element."""
         sighting = self.sighting(seen)
         attributes = min(4.0, sum(weight for _, weight in sighting.attributes.values()))
-        return 1.0 + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
+        return sighting.bulk + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
 
     def _name_cost(self, node: Node, name: str, inner: bool) -> float:
         within, distance = node.context.within, 0

@@ -9,7 +9,7 @@ import re
 from typing import NamedTuple
 
 from scopekit.locate.evidence import bad_evidence
-from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.seen import CUT, SVG_TAGS, Seen
 from scopekit.locate.snapshot import MAX_DEPTH
 
 _FIELD = re.compile(r"[ \t>]*(artboard|source|react|dom|text|children|id|comment):[ \t]*(.*)")
@@ -19,25 +19,6 @@ _SAID = re.compile(r'(?:^| · )(aria-label: |alt: |^)"(.*?)(?:"(?= · (?:aria-la
 _MAX_LINE = 10_000
 _SHOWN_CLASSES = 2
 _SHOWN_CHILDREN = 12
-_SVG_ONLY = frozenset(
-    [
-        "svg",
-        "path",
-        "g",
-        "circle",
-        "rect",
-        "line",
-        "polyline",
-        "polygon",
-        "ellipse",
-        "text",
-        "tspan",
-        "defs",
-        "stop",
-        "use",
-        "mask",
-    ]
-)
 
 
 class Mention(NamedTuple):
@@ -104,7 +85,7 @@ def read_hops(path: str, is_rich: bool) -> Seen:
         seen.elided, elided = elided, False
         seen.classes = tuple(name for name in _CLASS_DOT.split(parts[3])[1:] if name)
         # The class of an SVG element is not a string, and the host leaves it out.
-        in_svg = in_svg or seen.tag in _SVG_ONLY
+        in_svg = in_svg or seen.tag in SVG_TAGS
         seen.all_classes = is_rich and len(seen.classes) < _SHOWN_CLASSES and not in_svg
         seen.leading_classes = is_rich
         seen.lacks = frozenset({"id"} if is_rich and parts[2] is None else ())

@@ -17,7 +17,7 @@ from scopekit.locate.alignment import Aligner, Maker
 from scopekit.locate.ancestry import Ancestry
 from scopekit.locate.clues import Clues, mention_clues, pick_clues
 from scopekit.locate.evidence import MAX_EVIDENCE_BYTES, bad_evidence
-from scopekit.locate.hints import weigh_hint
+from scopekit.locate.hints import hinted_files, weigh_hint
 from scopekit.locate.mention import Mention, read_mention
 from scopekit.locate.pick import Pick, read_pick
 from scopekit.locate.seen import CUT, Seen
@@ -33,12 +33,13 @@ _WORST_FIT = {"snapshot": 7.0, "mention": 11.0, "pick": 4.0}
 _NO_FIT = 18.0
 _NOT_NAMED = 4.0
 _KEPT_SNAPSHOTS = 64
-_MAX_SEED_FILES = 60
+_MAX_SEED_FILES = 40
+_MAX_DEEPENINGS = 4
 
 
 class Ranking:
-    def __init__(self, graph: Graph, url: str | None) -> None:
-        self.graph, self.url = graph, url
+    def __init__(self, graph: Graph, url: str | None, also: tuple[str, ...]) -> None:
+        self.graph, self.url, self._also = graph, url, also
         self.costs: dict[Maker, float] = {}
         self.margin = _MARGINS["other"]
         self.fits = True
@@ -52,7 +53,7 @@ class Ranking:
 
     @cached_property
     def survey(self) -> Survey:
-        return survey_of(self.graph, self.graph.forest(self._rarest_words() if self.graph.is_large else ()))
+        return survey_of(self.graph, self.graph.forest(self._rarest_words() if self.graph.is_large else (), self._also))
 
     def _rarest_words(self) -> list[str]:
         words = list(self.words)
@@ -96,7 +97,25 @@ def _searchable(word: str) -> str:
 
 
 def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
-    ranking = Ranking(graph, evidence.get("url"))
+    """In a large project, look inside each unread component that may hold the element, and rank again."""
+    hint = evidence.get("hint") or evidence.get("pick", {}).get("hint")
+    also = hinted_files(graph, hint)
+    for _ in range(_MAX_DEEPENINGS):
+        ranking = _ranked(Ranking(graph, evidence.get("url"), also), evidence, hint)
+        best = min(ranking.costs.values(), default=0.0)
+        close = (maker.node for maker, cost in ranking.costs.items() if cost < best + ranking.margin)
+        unread = sorted({node.site.path for node in close if node.unread})
+        if not unread:
+            return ranking
+        if not ranking.seen or len(unread) > _MAX_SEED_FILES // 4:
+            break
+        also += tuple(unread)
+    ranking.fits = False
+    return ranking
+
+
+def _ranked(ranking: Ranking, evidence: dict[str, Any], hint: object) -> Ranking:
+    graph = ranking.graph
     mention = read_mention(evidence["mention"]) if "mention" in evidence else None
     pick = read_pick(evidence["pick"]) if "pick" in evidence else None
     written_ref = evidence.get("ref") or (mention.ref if mention and ":" in mention.ref else "")
@@ -117,7 +136,7 @@ def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
 
         reached = select(graph, evidence["selector"], ranking.url)
         ranking.add({Maker(node, False): 0.0 if certain else 0.5 for node, certain in reached}, "fits the selector")
-    if ranking.seen and (hint := evidence.get("hint") or evidence.get("pick", {}).get("hint")):
+    if ranking.seen and hint:
         weigh_hint(ranking, hint)
     if ranking.seen and ranking.survey.forest.truncated:
         ranking.fits = False
@@ -152,11 +171,13 @@ def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | Non
     survey = ranking.survey
     if (survey, ranking.url) not in root.alignments:
         root.alignments = {(survey, ranking.url): Aligner(survey, ranking.url)}
-    makers = root.alignments[survey, ranking.url].makers(seen)
+    aligner = root.alignments[survey, ranking.url]
+    makers = aligner.makers(seen)
     costs = {maker: cost for maker, cost in makers.items() if maker}
     best = next(iter(costs), None)
     ranking.lead("snapshot", costs, survey.likeness.cost(best.node, seen, best.inner) if best else inf)
     ranking.fits = ranking.fits and makers.get(None, inf) >= ranking.margin
+    ranking.fits = ranking.fits and best is not None and aligner.is_anchored(seen, best.node)
     ranking.methods.append("its place among its ancestors, siblings and children")
 
 

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from scopekit.locate.survey import Survey
 
 CUT = "…"
+SVG_TAGS = frozenset(
+    {"svg", "g", "defs", "use", "mask", "stop", "text", "tspan"}
+    | {"path", "circle", "rect", "line", "polyline", "polygon", "ellipse"}
+)
 
 
 class Seen:

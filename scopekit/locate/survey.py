@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from scopekit.graph.project import collector_paused
 from scopekit.locate.likeness import Likeness
 from scopekit.locate.order import Order
 from scopekit.locate.places import Places
@@ -39,5 +40,6 @@ class Survey:
 def survey_of(graph: Graph, forest: Forest) -> Survey:
     survey = forest.cache.get(Survey)
     if not isinstance(survey, Survey):
-        survey = forest.cache[Survey] = Survey(graph, forest)
+        with collector_paused():
+            survey = forest.cache[Survey] = Survey(graph, forest)
     return survey
