@@ -78,8 +78,10 @@ def _outranks_utilities(rule: Winner) -> bool:
 
 
 def _of_rule(rule: Winner) -> Origin:
-    by = {"inline": "style", "styled": "styled"}.get(rule.applied.kind, rule.applied.selector)
-    return Origin(by, f"{rule.property}: {rule.declaration.value}", rule.path, rule.declaration.line, rule.doubt)
+    applied = rule.applied
+    by = {"inline": "style", "styled": "sx" if applied.rule.head == "sx" else "styled", "sheet": applied.selector}
+    declaration = f"{rule.property}: {rule.declaration.value}"
+    return Origin(by[applied.kind], declaration, rule.path, rule.declaration.line, rule.doubt)
 
 
 def _utility(graph: Graph, node: Node, seen: Seen, name: str, width: int, states: Sequence[str]) -> Origin | None:

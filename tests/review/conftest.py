@@ -31,12 +31,12 @@ class Session:
 
 @pytest.fixture
 def review(page, serve, tmp_path):
-    """`review("bakery")` serves a copy of an example; `review({path: text})` serves those files as a static site."""
+    """`review(example or folder)` serves a copy with Vite; `review({path: text})` serves a static site."""
     sessions = []
     with ExitStack() as stack:
 
         def start(source):
-            root, url = serve(source) if isinstance(source, str) else (write_project(tmp_path, source), None)
+            root, url = (write_project(tmp_path, source), None) if isinstance(source, dict) else serve(source)
             sessions.append(Session(stack, page.context, root, url))
             return sessions[-1]
 

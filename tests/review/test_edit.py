@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.projects import position_of, read_project
+from tests.support.projects import position_of, read_project, write_project
 
 PAGE = {
     "index.html": """
@@ -12,6 +12,16 @@ PAGE = {
         <p>Split <b>by</b> a child</p></body>
     """,
     "site.css": "h1 {\n  color: #111111;\n}\n",
+}
+SERVER_RENDERED = {
+    "package.json": '{"type": "module"}',
+    "index.html": '<body><div id="root"><h1>Hello</h1></div><script type="module" src="/main.jsx"></script></body>',
+    "main.jsx": """
+        import React from "react";
+        import { hydrateRoot } from "react-dom/client";
+        const App = ({ done }) => <h1 ref={done}>Hello</h1>;
+        window.hydrate = (done) => hydrateRoot(document.getElementById("root"), <App done={() => done()} />);
+    """,
 }
 
 
@@ -145,6 +155,36 @@ def test_an_override_follows_its_element_when_react_hands_its_node_to_another(re
     expect(tab.plan()).to_contain_text("not on the page now")
     expect(tab.button("Write to source")).to_be_disabled()
     assert session.agent().call("promote", dry_run=True)["diff"] == ""
+
+
+def test_an_override_waits_for_hydration(review, tmp_path):
+    session = review(write_project(tmp_path, SERVER_RENDERED))
+    tab, complaints = session.tab(), []
+    tab.page.on("console", lambda message: "hydrat" in message.text.lower() and complaints.append(message.text))
+    title = tab.app.locator("h1")
+
+    def hydrate():
+        tab.page.wait_for_function("'hydrate' in window")
+        tab.page.evaluate("new Promise(hydrate)")
+
+    hydrate()
+    tab.use("edit")
+    tab.click(title)
+    tab.set("Text", "Welcome")
+    tab.page.reload()
+    expect(tab.side("Edit")).to_contain_text("Element lost")
+    hydrate()
+    expect(title).to_have_text("Welcome")
+    assert complaints == []
+
+
+def test_on_a_phone_the_chosen_element_moves_clear_of_the_panel(review):
+    tab = review({"index.html": '<!doctype html><body style="padding-block: 480px 900px"><h1>Title</h1></body>'}).tab()
+    tab.page.set_viewport_size({"width": 390, "height": 800})
+    tab.use("edit")
+    tab.click(tab.app.locator("h1"))
+    title = tab.app.locator("h1").bounding_box()
+    assert 0 < title["y"] < tab.side("Edit").bounding_box()["y"] - title["height"]
 
 
 def test_text_is_edited_in_place_with_its_spaces_and_its_icon(review):

@@ -124,8 +124,7 @@ export function survey() {
     return left.length === 1 ? left[0] : null;
   }
 
-  function find(print) {
-    if (print.version !== VERSION || !Array.isArray(print.rings) || print.page !== pageUrl()) return null;
+  function search(print) {
     const others = kin(print);
     const twins = others.filter((element) => words(element) === print.words[0]);
     if (twins.length) return onlyFitting(twins, print.rings, print.amongTwins);
@@ -139,5 +138,13 @@ export function survey() {
     );
   }
 
-  return { describe, find };
+  let hasMissed = false;
+  function find(print) {
+    if (print.version !== VERSION || !Array.isArray(print.rings) || print.page !== pageUrl()) return null;
+    const found = search(print);
+    hasMissed ||= !found;
+    return found;
+  }
+
+  return { describe, find, hasMissed: () => hasMissed };
 }

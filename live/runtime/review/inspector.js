@@ -191,7 +191,7 @@ export function createInspector(element, onWalk) {
     offered = new Map();
     const { file, component, call_site: callSite } = facts.owner;
     if (component) entitle(component);
-    const use = facts.instances > 1 && callSite && placeLine(`used at ${callSite}`);
+    const use = facts.instances > 1 && callSite && h("div", { class: "row use" }, "used at", placeLine(callSite));
     fill(source, file ? placeLine(placeText(facts.owner)) : "No source found", use);
     show();
   }

@@ -18,6 +18,8 @@ export const ICONS = {
   down: "M12 5v14M6 13l6 6 6-6",
 };
 
+const CLEARANCE = 24;
+
 let lastId = 0;
 export const newId = () => `review-${++lastId}`;
 
@@ -96,12 +98,15 @@ export function sidePanel(title, ...actions) {
     footer,
     open: () => dock.append(element),
     close: () => element.remove(),
-    /** Change sides if that uncovers `target`. */
+    /** Change sides if that uncovers `target`. With no other side to go to, scroll. */
     avoid(target) {
       const [own, other] = [element.getBoundingClientRect(), target.getBoundingClientRect()];
       const covered = (left) => Math.min(left + own.width, other.right) - Math.max(left, other.left);
       const here = covered(own.left);
       if (here > other.width / 3 && covered(innerWidth - own.right) <= 0) element.classList.toggle("left");
+      if (mover.checkVisibility() || other.top < own.top - CLEARANCE) return;
+      target.scrollIntoView({ block: "start", behavior: "instant" });
+      scrollBy({ top: Math.min(0, target.getBoundingClientRect().top - own.top / 3), behavior: "instant" });
     },
     /** While picking, Tab leads from the page straight into the panel. */
     takesTab(event) {

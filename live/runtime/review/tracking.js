@@ -4,10 +4,12 @@
 import { survey } from "./fingerprint.js";
 
 const FREE_MILLISECONDS = 8;
+const RETRY_MILLISECONDS = 500;
 const followers = [];
 const observer = new MutationObserver(schedule);
 let isDue = false;
 let restUntil = 0;
+let retry = 0;
 
 /** `follow(look)` is given a fresh survey of the page. */
 export function track(follow) {
@@ -21,6 +23,9 @@ export function retrack() {
   observer.takeRecords();
   const spent = performance.now() - started;
   restUntil = spent > FREE_MILLISECONDS ? started + Math.min(spent * 10, 1000) : 0;
+  // Server-rendered markup is not recognised, and so not touched, until React hydrates it, which mutates nothing.
+  clearTimeout(retry);
+  if (look.hasMissed()) retry = setTimeout(schedule, RETRY_MILLISECONDS);
 }
 
 function schedule() {
