@@ -143,7 +143,8 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
         raise Refused("shared-component", message)
     twins = [each for each in instances if each.identity == node.identity]
     group = [node, *(each for each in twins if each is not node and _is_same(node, each))]
-    if len(group) < len(twins) or _is_endless(node) or _may_recur(node, wish.located.seen):
+    seen = wish.located.seen
+    if len(group) < len(twins) or _is_endless(node) or _may_recur(node, seen) or _is_stray_copy(node, seen):
         if len({_key(each) for each in match.instances}) > 1:
             raise _row_refusal(node, instances)
         return Target(wish, node, group, chain, 0, _row_refusal(node, instances))
@@ -171,7 +172,9 @@ def _row_refusal(node: Node, instances: list[Node]) -> Refused:
     looped = (site for site in (node.site, *node.call_sites) if site.frame.row and _is_in_own_loop(node, site.place))
     top = next(looped, None) or _render_prop_host(node)
     if top is None:
-        return shared_refusal(node, instances, "one function or variable supplies it to several places")
+        message = f"The source at {where(node.site)} is shown in several places, by one function or variable."
+        uses = f", {describe(instances)}" if len(instances) > 1 else ""
+        return Refused("shared-component", f"{message} Use --reach all to change them all{uses}.")
     message = (
         f"This is one row of a list: the source at {where(top)} makes every row. Use --reach all to change them all"
     )
@@ -252,6 +255,19 @@ def _may_recur(node: Node, seen: Seen | None) -> bool:
     # Look-alikes within one call are written apart.
     depth = sum(host in each.call_sites for each in lineage(node))
     return len({each.lineage()[-depth:][0] for each in alike}) > 1
+
+
+def _is_stray_copy(node: Node, seen: Seen | None) -> bool:
+    """Markup that no page leads to, such as an icon in a theme, is shown by a dependency as often as that likes."""
+    if not (node.stray and seen):
+        return False
+
+    def outline(top: Seen) -> list[tuple[str, str | None]]:
+        return [(each.tag, each.classes[0] if each.classes else None) for each in top.walk()]
+
+    top = seen.lineage()[-len(lineage(node)) :][0]
+    own = outline(top)
+    return any(each is not top and each.tag == top.tag and outline(each) == own for each in top.lineage()[0].walk())
 
 
 def _is_same(one: Node, other: Node) -> bool:

@@ -511,3 +511,9 @@ def test_a_rule_whose_class_is_given_at_run_time_is_shared(check, other):
 def test_a_font_is_labelled_so_that_tailwind_merge_keeps_the_weight(project):
     root = project(CONDITIONAL.replace('"p-2", window.big && "p-6"', '"font-medium"'), TAILWIND)
     assert "font-medium font-[family-name:Georgia]" in run(root, "p", styles={"font-family": "Georgia"})["diff"]
+
+
+def test_markup_that_a_dependency_repeats_is_shared(declines):
+    page = '<body>\n  <i class="tick">\n  </i>\n  <i class="tick">\n  </i>\n</body>'
+    fixture = '// file: theme.jsx\nexport const theme = { icon: <i className="tick" /> };\n'
+    declines(fixture, {"dom": page, "path": "1"}, "shared-component", {"main.jsx": ""}, styles={"top": "0"})
