@@ -88,6 +88,14 @@ def _place(site: Markup) -> Place:
     return site.path, site.element.start, site.element.end
 
 
+def _sites_of(graph: Graph, node: Node) -> tuple[Place, ...]:
+    """An app that is either hydrated or rendered is on the page once, whichever of its two mounts runs."""
+    sites, index = [node.site, *node.site.callers()], graph.index
+    mounts = index.summary(sites[-1].path).mounts
+    is_twice = len(sites) > 1 and len(mounts) == 2 and b"hydrate" in index.source(sites[-1].path)
+    return tuple(map(_place, sites[:-1] if is_twice and sites[-1].element in mounts else sites))
+
+
 def _picks(graph: Graph, located: Located, evidence: Mapping[str, Any]) -> list[Pick]:
     match = located.matches[0]
     proven, nodes = tuple(map(_place, (match.site, *match.call_sites))), match.instances or [match.node]
@@ -96,7 +104,7 @@ def _picks(graph: Graph, located: Located, evidence: Mapping[str, Any]) -> list[
         return [Pick(proven)]
     if graph.forest_around([match.site.path]).truncated:  # There may be instances that have no node.
         return [Pick(proven, is_whole=False)]
-    each = {Pick(tuple(map(_place, (n.site, *n.site.callers()))), rows_of(n), None not in rows_of(n)) for n in nodes}
+    each = {Pick(_sites_of(graph, node), rows_of(node), None not in rows_of(node)) for node in nodes}
     if len(each) == 1 and (only := next(iter(each))).is_whole:
         return [only]
     if "selector" in evidence and not shows_one:

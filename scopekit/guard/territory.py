@@ -122,10 +122,11 @@ class Territory:
         """The nodes that are not held, for a message. Another instance of the target goes by its call site."""
         targets = {top.site.place: set(top.identity) for top in self.tops}
 
-        def distinguishing(node: Node) -> Markup:
+        def name(node: Node) -> str:
             shared = targets.get(node.site.place, ())
-            return next((site for site in (node.site, *node.site.callers()) if site.place not in shared), node.site)
+            apart = (label(site) for site in (node.site, *node.site.callers()) if site.place not in shared)
+            return next(apart, label(node.site) + " in other rows" * node.repeated)
 
-        found = sorted({label(distinguishing(node)) for node in nodes if not self.holds(node)})
+        found = sorted({name(node) for node in nodes if not self.holds(node)})
         paths = {pick.sites[0][0] for pick in self.picks}
         return found + [UNFOLLOWED] * any(self.graph.forest_around([path]).truncated for path in paths)

@@ -286,3 +286,18 @@ def test_a_class_that_only_the_target_spells_is_not_among_a_neighbours_unknown_o
     check(root, scope, "allow", *edits)
     write_edits(root, ("Page.jsx", "look()", 'look("hot")'))
     check(root, scope_in(root, at(root, "Page.jsx", "<a")), "shared-rule", *edits)
+
+
+@pytest.mark.parametrize(
+    ("first", "verdict"), [("hydrateRoot(a, <App />)", "allow"), ("render(<App />, b)", "shared-component")]
+)
+def test_an_app_that_is_hydrated_or_rendered_is_on_the_page_once(tmp_path, first, verdict):
+    main = f"""
+        import {{ {first.partition("(")[0]}, createRoot }} from "react-dom/client";
+        const App = () => <h1>Hi</h1>;
+        if (ready) {first};
+        createRoot(a).render(<App />);
+    """
+    root = write_project(tmp_path, {"main.jsx": main})
+    scope = scope_in(root, {"pick": {"selector": "h1", "tagName": "h1", "classList": []}})
+    check(root, scope, verdict, ("main.jsx", "<h1", "<h1 hidden"))
