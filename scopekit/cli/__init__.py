@@ -1,5 +1,6 @@
 """The command line. Only the chosen command's module is imported, because start-up is most of a query's time."""
 
+import gc
 import sys
 
 # name: (module, summary). A module has `configure_<name>(parser)` and `run_<name>(arguments) -> exit code`.
@@ -26,7 +27,17 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
-    words = sys.argv[1:] if argv is None else argv
+    if argv is not None:
+        return _run(argv)
+    # As a process. Nearly all that a command makes lives to its end, so the search for garbage is put off or spared.
+    gc.set_threshold(100_000)
+    try:
+        return _run(sys.argv[1:])
+    finally:
+        gc.freeze()
+
+
+def _run(words: list[str]) -> int:
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         # The hook runs before every tool call and must answer in its host's dialect, so it skips argparse.
         from scopekit.hook import main as hook

@@ -5,13 +5,21 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from scopekit.cli.common import print_json
 from scopekit.errors import ScopekitError
 
 
+class Formatter(argparse.HelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=100)  # Asking for the terminal's width makes every command import `shutil`.
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"formatter_class": Formatter, **options})
+
     def error(self, message: str) -> NoReturn:
         raise ScopekitError("usage", f"{message}. See `{self.prog} --help`.")
 
