@@ -46,7 +46,8 @@ class Linker:
 
 class Module:
     def __init__(self, linker: Linker, path: str) -> None:
-        self.linker, self.path = linker, path
+        self.linker = linker
+        self.path: str = path
         self.name = module_name(path)
         self.summary = linker.index.summary(path)
         self.scope = Scope(self, self.summary.bindings)

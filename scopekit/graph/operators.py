@@ -35,9 +35,8 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
     lefts, rights = options(left), options(right)
-    if symbol == "+":
-        if not any(map(_is_number, lefts)) or not any(map(_is_number, rights)):
-            return Joined((left, right)) if any(map(_is_text, (*lefts, *rights))) else UNKNOWN
+    if symbol == "+" and not (any(map(_is_number, lefts)) and any(map(_is_number, rights))):
+        return Joined((left, right)) if any(map(_is_text, (*lefts, *rights))) else UNKNOWN
     if len(lefts) * len(rights) > _MAX_PAIRS:
         return UNKNOWN
     return one_of(_on_pair(symbol, first, second) for first in lefts for second in rights)

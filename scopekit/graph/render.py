@@ -303,8 +303,8 @@ def _shown_by(result: External) -> Iterator[Value]:
 
 def _fields_named(key: str, value: Value, depth: int) -> Iterator[Value]:
     for option in options(bare(value)) if depth else ():
-        if type(option) is External or type(option) is Items:
-            for inner in option.given if type(option) is External else option.items:
+        if isinstance(option, External | Items):
+            for inner in option.given if isinstance(option, External) else option.items:
                 yield from _fields_named(key, inner, depth - 1)
         elif type(option) is Obj and key in option.fields:
             yield option.get(key)

@@ -150,10 +150,11 @@ def next_pages(renderer: Renderer, paths: Iterable[str], context: Context) -> li
     homes: dict[tuple[str, str], dict[str, dict[str, Value]]] = {}
     for path in paths:
         place = _NEXT_FILE.fullmatch(path)
-        if place and b'"next"' in linker.index.source(place["home"].removesuffix("src/") + "package.json"):
-            if place["kind"] == "pages" or place["stem"] in ("layout", "template", "page", "not-found", "loading"):
-                folders = homes.setdefault((place["home"], place["kind"]), {})
-                folders.setdefault(place["folder"], {})[place["stem"]] = linker.module(path).export("default")
+        if not place or b'"next"' not in linker.index.source(place["home"].removesuffix("src/") + "package.json"):
+            continue
+        if place["kind"] == "pages" or place["stem"] in ("layout", "template", "page", "not-found", "loading"):
+            folders = homes.setdefault((place["home"], place["kind"]), {})
+            folders.setdefault(place["folder"], {})[place["stem"]] = linker.module(path).export("default")
     tables = [
         [_app_folder(renderer, folders, "")] if kind == "app" else _pages_folder(renderer, folders)
         for (_, kind), folders in homes.items()

@@ -177,7 +177,7 @@ class Aligner:
         surcharge = self._surcharge(parent)
         unexplained = self._without_maker(child, depth)
         best = least + surcharge + unexplained
-        steps = []
+        steps: list[tuple[float, bool, int, int, int, Node, float, float]] = []
         for before, so_far in states.items():
             for node, after, step in order.steps(before)[0]:
                 if node.tag == tag or node.tag is None:

@@ -63,7 +63,8 @@ class Ranking:
                 words += (*seen.classes, *seen.texts, seen.id or "", seen.component)
         spelled = (_searchable(word) for word in dict.fromkeys(words))
         counts = {word: len(self.graph.index.mentioning(word)) for word in list(filter(None, spelled))[:80]}
-        chosen, files = [], 0
+        chosen: list[str] = []
+        files = 0
         for word in sorted(filter(counts.get, counts), key=lambda it: counts[it]):
             files += counts[word]
             if files <= _MAX_SEED_FILES or not chosen:
