@@ -29,5 +29,7 @@ if not shutil.which("npm"):
 python = python_with(".[dev]")
 if not find_chromium():
     install_chromium(python)
+install_packages = "from tests.support.browser import example_packages; example_packages()"
+subprocess.run([python, "-c", install_packages], cwd=REPOSITORY, check=True)
 parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 sys.exit(subprocess.run([python, "-m", "pytest", *parallel, *sys.argv[1:]], cwd=REPOSITORY).returncode)
