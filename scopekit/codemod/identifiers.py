@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from scopekit.codemod.chains import components_in
 from scopekit.codemod.literals import LABELS, sites_given
-from scopekit.codemod.target import components_in
 from scopekit.parsers import summary as written
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ Invariant: a use that the graph can follow is never left out.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from scopekit.graph.nodes import Text, leaves
 from scopekit.graph.values import Const, Items, Joined, Maybe, Obj, OneOf, StyledClass, Value
@@ -39,8 +39,7 @@ def uses_of(graph: Graph, path: str, start: int) -> list[Use]:
                 for place in _places_in(value, known, _MAX_DEPTH):
                     index.setdefault(place, []).append(Use(node, prop))
         forest.cache[Use] = index
-    found: list[Use] = forest.cache[Use].get((path, start), [])  # type: ignore[attr-defined]
-    return found
+    return cast("dict[tuple[str, int], list[Use]]", forest.cache[Use]).get((path, start), [])
 
 
 def sites_given(graph: Graph, literal: Const) -> list[tuple[Markup, str]]:
@@ -54,9 +53,8 @@ def sites_given(graph: Graph, literal: Const) -> list[tuple[Markup, str]]:
                 for place in _places_in(field.value, known, _MAX_DEPTH) if prop != "key" else ():
                     index.setdefault(place, []).append((site, "" if type(field.value) in (Obj, Items) else prop))
         forest.cache[sites_given] = index
-    found: list[tuple[Markup, str]]
-    found = forest.cache[sites_given].get((literal.path, literal.start), [])  # type: ignore[attr-defined]
-    return found
+    cached = cast("dict[tuple[str, int], list[tuple[Markup, str]]]", forest.cache[sites_given])
+    return cached.get((literal.path, literal.start), [])
 
 
 def _places_in(value: Value, known: dict[Value, frozenset[tuple[str, int]]], depth: int) -> frozenset[tuple[str, int]]:

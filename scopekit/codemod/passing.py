@@ -10,7 +10,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.target import Link, Target, chain_of, shared_refusal, where
+from scopekit.codemod.chains import Link, chain_of
+from scopekit.codemod.target import Target, shared_refusal, where
 from scopekit.errors import Refused
 from scopekit.graph.values import is_null
 from scopekit.parsers.summary import Name, Spread

@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from scopekit.codemod.chains import lineage
 from scopekit.codemod.conditions import PASSING
 from scopekit.codemod.literals import uses_of
 from scopekit.codemod.passing import carry, comes_by_spread
 from scopekit.codemod.tailwind.change import holds_at, plan_change, surviving
 from scopekit.codemod.tailwind.setup import tailwind_for
 from scopekit.codemod.tailwind.utilities import Utility, read_utility, split_class
-from scopekit.codemod.target import lineage
 from scopekit.errors import Refused
 from scopekit.graph.styles.cascade import UNLAYERED
 from scopekit.graph.styles.matching import MAYBE, NO, YES

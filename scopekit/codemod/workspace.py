@@ -6,6 +6,7 @@ what was touched, and a second touch brings the graph up to date first. An attem
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +17,7 @@ from scopekit.codemod.wishes import Place
 from scopekit.codemod.writers.choice import writer_for
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.styles.shorthands import longhands
+from scopekit.guard.paths import GENERATED_MARK, GENERATED_NAME, MARK_WITHIN_BYTES
 from scopekit.transaction.change import Change
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
     from scopekit.graph.values import Const, Markup
+
+_COMPILED = rb"! tailwindcss v\d|/\*# sourceMappingURL="
 
 
 class Mark(NamedTuple):
@@ -117,14 +121,19 @@ class Workspace:
         try:
             yield
             for path, draft in self._drafts.items():
-                if draft.version and not self._may_write(path):
-                    raise Refused("read-only", f"The change belongs in {path}, which is outside what may be edited.")
+                if draft.version != (drafts[path].version if path in drafts else 0):
+                    self._require_writable(draft)
         except ScopekitError:
             self._drafts, self.graph, self._known, self._touched, self.notes = saved
             raise
 
-    def _may_write(self, path: str) -> bool:
-        return "node_modules" not in path.split("/") and (self._writable is None or self._writable(path))
+    def _require_writable(self, draft: Draft) -> None:
+        path, head = draft.path, draft.original[:MARK_WITHIN_BYTES]
+        is_compiled = path.endswith(".css") and re.search(_COMPILED, draft.original)
+        if is_compiled or re.search(GENERATED_NAME, path) or re.search(GENERATED_MARK, head):
+            raise Refused("generated-file", f"The change belongs in {path}, which a tool writes and would overwrite.")
+        if self._writable and not self._writable(path):
+            raise Refused("read-only", f"The change belongs in {path}, which is outside what may be edited.")
 
     def changes(self) -> list[Change]:
         edited = (draft for draft in self._drafts.values() if draft.source != draft.original)

@@ -517,3 +517,18 @@ def test_markup_that_a_dependency_repeats_is_shared(declines):
     page = '<body>\n  <i class="tick">\n  </i>\n  <i class="tick">\n  </i>\n</body>'
     fixture = '// file: theme.jsx\nexport const theme = { icon: <i className="tick" /> };\n'
     declines(fixture, {"dom": page, "path": "1"}, "shared-component", {"main.jsx": ""}, styles={"top": "0"})
+
+
+@pytest.mark.parametrize(("sheet", "banner"), [("a.css", "/*! tailwindcss v3.4.10 */"), ("a.min.css", "")])
+def test_a_compiled_stylesheet_is_not_written_to(check, sheet, banner):
+    check(
+        f"""
+        // file: App.jsx
+        import "./{sheet}";
+        export default () => <b className="top-px"[[| style={{{{ top: 2 }}}}]] />;
+        // file: {sheet}
+        {banner}.top-px{{top:1px}}
+        """,
+        "b",
+        styles={"top": "2px"},
+    )

@@ -1,0 +1,113 @@
+"""Whether one node of the graph is one element on the page, and whether two nodes are the same element.
+
+Invariant: where the source cannot tell, a node counts as repeated unless the page shows that it is not.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scopekit.codemod.chains import lineage
+from scopekit.codemod.dependencies import rendered_as
+from scopekit.graph.libraries import GAP, ROUTERS, shape_of
+from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
+from scopekit.graph.values import NULL, External, Markup
+from scopekit.parsers.summary import Element
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+    from scopekit.locate.seen import Seen
+
+
+def instance_key(node: Node) -> object:
+    item = node.row and node.row.item
+    return node.identity, node.row and (node.row.position, getattr(item, "start", None))
+
+
+def echoes_of(graph: Graph, node: Node) -> frozenset[tuple[str, int]]:
+    """An entry file may mount one app in two ways, such as by `hydrateRoot` or else by `createRoot`."""
+    path, start = node.identity[-1]
+    mounts = [each for each in graph.index.summary(path).mounts if type(each) is Element]
+    own = next((each for each in mounts if each.start <= start < each.end), None)
+    if own is None or len(mounts) == 1 or len(node.identity) == 1:
+        return frozenset()
+    source = graph.index.source(path)
+    same = (each for each in mounts if each is not own and source[each.start : each.end] == source[own.start : own.end])
+    return frozenset((path, each.start + start - own.start) for each in same)
+
+
+def is_in_own_loop(node: Node, place: tuple[str, int]) -> bool:
+    site = next(site for site in (node.site, *node.call_sites) if site.place == place)
+    return site.frame.row is not (site.frame.site.frame.row if site.frame.site else None)
+
+
+def is_endless(node: Node) -> bool:
+    """Whether this one node stands for any number of elements. Markup that is only handed to a loop does not."""
+    is_called = any(site.frame.row or len(site.frame.calls) > 1 for site in (node.site, *node.call_sites))
+    return is_called and any(each.many for each in lineage(node))
+
+
+def render_prop_host(node: Node) -> Markup | None:
+    """The innermost dependency that calls the code which makes the node. A router calls it once."""
+    for site in node.call_sites:
+        kind = site.kind.value
+        if type(kind) is not External or kind.package.startswith(ROUTERS) or rendered_as(site) is not NULL:
+            continue
+        if shape_of(kind.package, kind.names, kind.name) is GAP:
+            return site
+    return None
+
+
+def may_recur(node: Node, seen: Seen | None) -> bool:
+    """A dependency may call a render prop once or for each row. Only the page can tell."""
+    host = render_prop_host(node)
+    if host is None:
+        return False
+    if seen is None or not seen.lineage()[0].all_children:
+        return True
+    alike = seen.lineage()[:1]
+    for step in seen.lineage()[1:]:
+        alike = [
+            child for each in alike for child in each.children if (child.tag, child.classes) == (step.tag, step.classes)
+        ]
+    # Look-alikes within one call are written apart.
+    depth = sum(host in each.call_sites for each in lineage(node))
+    return len({each.lineage()[-depth:][0] for each in alike}) > 1
+
+
+def is_stray_copy(node: Node, seen: Seen | None) -> bool:
+    """Markup that no page leads to, such as an icon in a theme, is shown by a dependency as often as that likes."""
+    if not (node.stray and seen):
+        return False
+
+    def outline(top: Seen) -> list[tuple[str, str | None]]:
+        return [(each.tag, each.classes[0] if each.classes else None) for each in top.walk()]
+
+    top = seen.lineage()[-len(lineage(node)) :][0]
+    own = outline(top)
+    return any(each is not top and each.tag == top.tag and outline(each) == own for each in top.lineage()[0].walk())
+
+
+def is_same(one: Node, other: Node) -> bool:
+    """Whether two nodes of one identity are never on a page together, and so are one element in two layouts."""
+    if instance_key(one) != instance_key(other):
+        return False
+    first, second = lineage(one), lineage(other)
+    if first[-1] is not second[-1]:
+        return first[-1].optional or one.context.route is not other.context.route
+    while first and second and first[-1] is second[-1]:
+        shared = first.pop()
+        second.pop()
+    return bool(first and second) and _in_other_branches(shared.content, {first[-1], second[-1]})
+
+
+def _in_other_branches(parts: list[Part], pair: set[Node]) -> bool:
+    for part in parts:
+        if isinstance(part, Alt | Portal | Loop) and pair <= set(nodes_in([part], portals=True)):
+            if isinstance(part, Portal):
+                return _in_other_branches(part.body, pair)
+            if isinstance(part, Loop):
+                return False
+            holder = next((each for each in part.branches if pair <= set(nodes_in(each, portals=True))), None)
+            return holder is None or _in_other_branches(holder, pair)
+    return False
