@@ -21,13 +21,14 @@ AXE = """async () => {
 }"""
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
-def test_every_panel_fits_and_has_no_serious_fault(review, scheme, width):
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("width", [1280, 390])
+def test_every_panel_fits_and_has_no_serious_fault(review, page, scheme, width):
+    page.context.add_init_script(path=example_packages() / "axe-core/axe.min.js")
     session = review(SITE)
     tab = session.tab()
     tab.page.emulate_media(color_scheme=scheme)
     tab.page.set_viewport_size({"width": width, "height": 800})
-    tab.page.evaluate((example_packages() / "axe-core/axe.min.js").read_text(encoding="utf-8"))
     title = tab.app.locator("h1")
 
     def check():
@@ -42,6 +43,9 @@ def test_every_panel_fits_and_has_no_serious_fault(review, scheme, width):
     check()
     tab.comment(title, "Larger")
     check()
+    tab.button("Resolve").click()
+    tab.button("1 resolved").click()
+    check()
     tab.use("edit")
     tab.click(title)
     tab.set("Text colour", "teal")
@@ -54,7 +58,9 @@ def test_every_panel_fits_and_has_no_serious_fault(review, scheme, width):
     check()
     tab.plan()
     check()
-    tab.button("Cancel").click()
+    tab.button("Write to source").click()
+    expect(tab.button("Revert")).to_be_visible()
+    check()
     tab.use("tweaks")
     tab.field("On").click()
     check()
@@ -63,30 +69,53 @@ def test_every_panel_fits_and_has_no_serious_fault(review, scheme, width):
     check()
 
 
+def tab_to(control, *keys):
+    for _ in range(60):
+        control.page.keyboard.press("Tab")
+        if control.evaluate("(element) => element.matches(':focus')"):
+            break
+    else:
+        pytest.fail(f"Tab never reached {control}")
+    for key in keys:
+        control.page.keyboard.press(key)
+
+
+def test_comments_tweaks_and_answers_need_only_the_keyboard(review):
+    session = review(SITE)
+    tab, store = session.tab(), Project(session.root).design()
+    for key in ("Alt+c", "ArrowDown", "ArrowDown", "Enter", "H", "i", "Enter"):
+        tab.page.keyboard.press(key)
+    expect(tab.side("New comment")).to_be_hidden()
+    tab_to(tab.button("Send to agent"), "Enter")
+    expect(tab.root.get_by_text("Sent to agent")).to_be_visible()
+    tab_to(tab.button("Resolve"), "Enter")
+    expect(tab.button("1 resolved")).to_be_visible()
+
+    tab.page.keyboard.press("Alt+t")
+    tab_to(tab.field("On"), "Space")
+    tab_to(tab.field("Gap slider"), "ArrowRight")
+    expect(tab.button("Reset gap")).to_be_visible()
+    assert store.tweaks()["saved"] == {"on": False, "gap": 5}
+
+    store.ask(QUESTIONS)
+    expect(tab.root.get_by_role("dialog")).to_be_focused()
+    tab_to(tab.field("Calm"), "ArrowRight")
+    tab_to(tab.field("Ticket"), "Space", "Control+Enter")
+    expect(tab.root.get_by_role("dialog")).to_be_hidden()
+    assert store.questions()["answers"] == {"tone": "Bold", "screens": ["Ticket"]}
+
+
 def test_an_edit_is_made_and_promoted_with_the_keyboard_alone(review):
     session = review(SITE)
     tab = session.tab()
     keyboard = tab.page.keyboard
-
-    def tab_to(control):
-        for _ in range(60):
-            keyboard.press("Tab")
-            if control.evaluate("(element) => element.matches(':focus')"):
-                return
-        pytest.fail(f"Tab never reached {control}")
-
     for key in ("Alt+e", "ArrowDown", "ArrowDown", "Enter"):
         keyboard.press(key)
     expect(tab.side("Edit")).to_contain_text("h1 · site.css:6")
-    tab_to(tab.field("Text colour"))
-    for key in ("Alt+ArrowDown", "ArrowDown", "Enter"):
-        keyboard.press(key)
-    tab_to(tab.field("Font size"))
-    for key in ("Shift+ArrowUp", "ArrowDown", "Enter"):
-        keyboard.press(key)
+    tab_to(tab.field("Text colour"), "Alt+ArrowDown", "ArrowDown", "Enter")
+    tab_to(tab.field("Font size"), "Shift+ArrowUp", "ArrowDown", "Enter")
     tab.settle()
-    tab_to(tab.button("Promote…"))
-    keyboard.press("Enter")
+    tab_to(tab.button("Promote…"), "Enter")
     expect(tab.button("Write to source")).to_be_focused()
     keyboard.press("Enter")
     expect(tab.root.get_by_text("Wrote site.css")).to_be_visible()
