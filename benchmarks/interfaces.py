@@ -24,7 +24,7 @@ from tests.support.mcp import McpClient, mcp_client
 from tests.support.projects import EXAMPLES
 
 Trials = dict[str, Callable[[], Cost]]
-SELECTOR = ".hero-title"
+COMPONENT, SELECTOR = "Hero", ".hero-title"
 TARGET = {"selector": SELECTOR}
 MENTION = {"mention": "<mentioned-element>\ndom: section.hero › h1.hero-title\n</mentioned-element>"}
 FILE = "app/src/components/Hero.jsx"
@@ -36,7 +36,7 @@ def through_python(project: Project, patch: str) -> Trials:
     features: dict[str, Callable[[], object]] = {
         "locate": lambda: project.locate(MENTION),
         "owner": lambda: project.owner(SELECTOR),
-        "impact": lambda: project.impact("Button"),
+        "impact": lambda: project.impact(COMPONENT),
         "graph": lambda: project.graph(SELECTOR),
         "guard": lambda: project.guard(TARGET, patch),
         "scope show": project.scope,
@@ -58,7 +58,7 @@ def through_mcp(client: McpClient, patch: str) -> Trials:
     features: dict[str, tuple[str, dict[str, Any]]] = {
         "locate": ("locate", {"evidence": MENTION}),
         "owner": ("owner", TARGET),
-        "impact": ("impact", {"name": "Button"}),
+        "impact": ("impact", {"name": COMPONENT}),
         "graph": ("graph", {"name": SELECTOR}),
         "guard": ("guard", {"target": TARGET, "patch": patch}),
         "scope show": ("scope", {}),
@@ -80,7 +80,7 @@ def through_cli(root: Path, patch: str) -> Trials:
     features = {
         "locate": use("locate", stdin=json.dumps(MENTION)),
         "owner": lambda: use("owner", SELECTOR + " " * next(spaces))(),
-        "impact": use("impact", "Button"),
+        "impact": use("impact", COMPONENT),
         "graph": use("graph", SELECTOR),
         "guard": use("guard", "--selector", SELECTOR, stdin=patch),
         "scope show": use("scope"),
