@@ -39,6 +39,7 @@ ASK = """async ([selectors, hints]) => {
 
 
 def score_page(page, most, tallies, times, misses):
+    page.wait_for_load_state("networkidle")
     page.wait_for_function(IS_AT_REST, polling=1500)
     visible = [element for element in observe(page).elements if element["visible"]]
     elements = visible[:: max(1, -(-len(visible) // most))]

@@ -7,6 +7,7 @@ import { on } from "./transport.js";
 // React Refresh renders a moment after its module ran.
 const RENDER_MILLISECONDS = 120;
 const BUILT_MILLISECONDS = 1500;
+const REPORT_MILLISECONDS = 500;
 const MAX_FETCHES = 500;
 const KEPT_STATE = "scopekit:page-state";
 
@@ -106,7 +107,8 @@ async function listenToVite() {
     note(fetches.takeRecords());
     const started = Math.max(...updates.map(({ timestamp }) => timestamp));
     const error = await errorIn(updates, fetched);
-    if (error) failed({ message: String(error), started });
+    // Where Vite's server met the error first, its fuller report is next in line.
+    if (error) setTimeout(failed, REPORT_MILLISECONDS, { message: String(error), started });
     else announce("run", started);
   });
   hot.on("vite:error", ({ err }) => failed({ message: `${err.message}\n${err.frame ?? ""}`.trim(), started: Date.now() }));
