@@ -37,6 +37,8 @@ class Candidate(Place):
     """The dependency that makes the DOM element."""
     uses: int | None = None
     """How many places use its component."""
+    more_uses: bool = False
+    """In a large project, not every use was looked at."""
     used_at: list[CallSite] = []
     """The next call site of each matching instance, where they differ."""
     repeated: bool = False
@@ -102,7 +104,7 @@ class Ownership(Model):
 
 
 class Impact(Model):
-    kind: Literal["selector", "token", "component", "element", "rule"]
+    kind: Literal["selector", "token", "component", "element", "rule", "value"]
     elements: list[Candidate]
     files: list[str]
     rules: list[Rule]

@@ -47,6 +47,10 @@ def _declared(item: reports.DeclarationReport) -> str:
     return f"{item['property']}: {_cut(item['value'], VALUE_WIDTH)}{' !important' * item.get('important', False)}"
 
 
+def _uses(element: reports.Candidate) -> str:
+    return f"used in {'at least ' * element.get('more_uses', False)}{element['uses']} places"
+
+
 class Page:
     def __init__(self, graph: Graph, limit: int) -> None:
         self._graph = graph
@@ -82,6 +86,8 @@ class Page:
             "Defined",
             [[_place(each), Span(_declared(each)), self._where(each)] for each in definitions],
         )
+        if found["kind"] == "value" and not found["elements"]:
+            self._line("No element is seen to take it, but code that is not followed may carry it to these files.")
         self._table("Elements", [self._element_row(each) for each in found["elements"]])
         self._rules("Rules", found["rules"])
         self._table("Files", [[Span(file, "cyan", file)] for file in found["files"]])
@@ -122,9 +128,11 @@ class Page:
             for at, site in enumerate(element["call_sites"]):
                 self._field("" if at else "through", _place(site), f"  <{site['tag']}>")
             for at, site in enumerate(self._first(element.get("used_at", []))):
-                self._field("" if at else "then" if element["call_sites"] else "used at", _place(site), f"  <{site['tag']}>")
+                self._field(
+                    "" if at else "then" if element["call_sites"] else "used at", _place(site), f"  <{site['tag']}>"
+                )
             if element.get("uses", 0) > 1:
-                self._field("shared", f"used in {element['uses']} places; an edit here changes them all")
+                self._field("shared", f"{_uses(element)}; an edit here changes them all")
             if "row" in element:
                 entry: list[Span | str] = [", from ", _place(element["entry"])] if "entry" in element else []
                 self._field("repeated", f"item {element['row'] + 1} of a list", *entry, "; an edit here changes each")
@@ -141,7 +149,7 @@ class Page:
 
     def _element_row(self, element: reports.Candidate) -> list[Span]:
         notes = ["maybe"] * (not element.get("certain", True)) + ["repeated"] * element.get("repeated", False)
-        notes += [f"used in {element['uses']} places"] if element.get("uses", 0) > 1 else []
+        notes += [_uses(element)] if element.get("uses", 0) > 1 else []
         owner = f" in {element['component']}" if element["component"] else ""
         return [_place(element), Span(f"<{element['tag']}>{owner}"), Span(", ".join(notes), "dim")]
 

@@ -9,20 +9,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
+from scopekit.graph.project import FEW_CALLER_FILES, Graph
+from scopekit.graph.render import ANY_ROW
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
-from scopekit.graph.styles.catalog import styles_of
+from scopekit.graph.styles.catalog import UNSURE, styles_of
 from scopekit.graph.styles.own import shown
 from scopekit.graph.values import Const, Joined, Markup, Obj
 from scopekit.locate import reports
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES
 from scopekit.parsers.positions import position_at
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
-    from scopekit.graph.project import Graph
     from scopekit.locate.search import Located, Match
     from scopekit.parsers.css.sheet import Declaration, Rule
 
 MAX_DIAGNOSTICS = 3  # Of one file.
+EMPTY = "it declares nothing of its own, so a build may drop it"
 
 
 def answer(graph: Graph, located: Located) -> reports.Answer:
@@ -60,7 +63,7 @@ def shared_rules(graph: Graph, nodes: Sequence[Node], located: Located | None = 
 
 def rule_key(applied: Applied) -> object:
     rule = applied.rule
-    return rule.path, rule.start, rule.selectors, rule.conditions, applied.pseudo_element
+    return rule.path, rule.start, rule.selectors, rule.conditions, rule.declarations[:1], applied.pseudo_element
 
 
 def _of_match(graph: Graph, match: Match) -> reports.Candidate:
@@ -69,33 +72,40 @@ def _of_match(graph: Graph, match: Match) -> reports.Candidate:
     return found
 
 
-def candidate(graph: Graph, node: Node) -> reports.Candidate:
-    return describe(graph, node.site, [node], node.call_sites)
+def at_site(site: Markup) -> reports.Candidate:
+    element, component = site.element, "" if site.path.endswith(DOCUMENT_SUFFIXES) else site.component
+    return {
+        "file": site.path,
+        "line": element.line,
+        "column": element.column,
+        "tag": element.label,
+        "component": component,
+        "call_sites": [],
+        "why": [],
+    }
 
 
 def describe(
     graph: Graph, site: Markup, nodes: Sequence[Node], call_sites: Sequence[Markup], count_uses: bool = True
 ) -> reports.Candidate:
-    """A site that makes `nodes`, itself or as their call site."""
-    found: reports.Candidate = {
-        "file": site.path,
-        "line": site.element.line,
-        "column": site.element.column,
-        "tag": site.element.label,
-        "component": site.component,
-        "call_sites": [call_site(each) for each in call_sites],
-        "why": [],
-    }
-    node = nodes[0]
+    """A site that makes `nodes`, itself or as their call site. Without `count_uses`, only their uses are counted."""
+    found, node = at_site(site), nodes[0]
+    found["call_sites"] = [call_site(each) for each in call_sites]
     if node.library and site.element is node.site.element:
         found["library"] = node.library
     further = _next_sites(nodes, site, len(call_sites))
     if len(further) > 1:
         found["used_at"] = [call_site(each) for each in further]
-    everywhere = graph.instances(*node.site.place) if count_uses else nodes
-    if (uses := len(_next_sites(everywhere, site, 0))) > 1:
+    forest = graph.forest_around([node.site.path], FEW_CALLER_FILES) if count_uses else None
+    everywhere = forest.by_site.get(node.site.place, []) if forest else []
+    if (uses := len(_next_sites([*everywhere, *nodes], site, 0))) > 1:
         found["uses"] = uses
-    if any(each.repeated for each in nodes):
+        if not forest or any(
+            each.stray and each.site.frame.site is None for each in everywhere if forest.lacks_callers
+        ):
+            found["more_uses"] = True
+    # Where the instances go different ways, a list around one of them says little of the element.
+    if (all if len(further) > 1 else any)(map(_is_in_list, nodes)):
         found["repeated"] = True
         row = node.row
         if row and row.position is not None and all(each.row and each.row.position == row.position for each in nodes):
@@ -104,6 +114,13 @@ def describe(
                 line, column = position_at(graph.index.source(row.item.path), row.item.start)
                 found["entry"] = {"file": row.item.path, "line": line, "column": column}
     return found
+
+
+def _is_in_list(node: Node) -> bool:
+    """A slice of a large project also gives a row to the stray that stands for the uses that it left out."""
+    if node.row is not ANY_ROW:
+        return node.repeated
+    return node.many or (node.outer is not None and _is_in_list(node.outer))
 
 
 def _next_sites(nodes: Iterable[Node], site: Markup, skipped: int) -> list[Markup]:
@@ -126,16 +143,29 @@ def call_site(site: Markup) -> reports.CallSite:
 
 
 def styling(applied: list[Applied], with_winners: bool = True) -> reports.Styling:
-    """Strongest rules first, and those that may not hold last."""
-    ranked = sorted(applied, key=lambda it: (it.certain, not it.doubt, it.layer_rank, it.specificity))
-    # Each branch of a Sass `@if` is a rule of its own; one line says enough of a rule that may not even match.
-    ordered = list({(it.rule.path, it.rule.line, it.rule.column) if it.doubt else id(it): it for it in ranked}.values())
-    ordered.reverse()
+    """The rules that hold come first, then those that may; within each, the strongest."""
+    rules = [each if each.rule.declarations or each.doubt else each._replace(doubt=EMPTY) for each in applied]
+    rules.sort(
+        key=lambda it: (it.certain, it.doubt not in (UNSURE, EMPTY), not it.conditions, it.layer_rank, it.specificity)
+    )
+    # Sass may make several rules of one block, and one line says enough of a rule that may not even match.
+    sure = {_place(each) for each in rules if not each.doubt}
+    distinct = {
+        (_place(each), () if each.doubt else (each.conditions, each.pseudo_element)): each
+        for each in rules
+        if not each.doubt or _place(each) not in sure
+    }
+    kept = set(map(id, distinct.values()))
+    ordered = [each for each in reversed(rules) if id(each) in kept]
     return {
         "rules": [_rule(each) for each in ordered if each.kind == "sheet"],
-        "styles": [_rule(each) for each in ordered if each.kind != "sheet"],
+        "styles": [_rule(each) for each in ordered if each.kind != "sheet" and each.rule.declarations],
         "winners": [_winner(each) for each in winners(applied)] if with_winners else [],
     }
+
+
+def _place(applied: Applied) -> tuple[str, int, int]:
+    return applied.rule.path, applied.rule.line, applied.rule.column
 
 
 def rule_report(rule: Rule, selector: str, certain: bool, conditions: Sequence[str]) -> reports.RuleReport:
@@ -197,6 +227,11 @@ def _winner(winner: Winner) -> reports.WinnerReport:
 
 def files_of(applied: Iterable[Applied]) -> list[str]:
     return [each.rule.path for each in applied]
+
+
+def cut_off_since(graph: Graph, cut_offs: int) -> list[reports.DiagnosticReport]:
+    message = "The pages were too large to render in full, so elements may be missing. Give a smaller --root."
+    return [{"code": "too-large", "message": message}] if styles_of(graph).cut_offs > cut_offs else []
 
 
 def diagnostics(graph: Graph, paths: Iterable[str]) -> list[reports.DiagnosticReport]:

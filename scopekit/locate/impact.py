@@ -11,63 +11,62 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scopekit.errors import ScopekitError
 from scopekit.graph.styles.catalog import Reached, styles_of
-from scopekit.graph.values import Const, Joined, Markup, Obj, Value, options
-from scopekit.locate import reports
-from scopekit.locate.answer import declaration_report, describe, diagnostics, rule_report
-from scopekit.locate.owner import by_site, candidates, class_files
+from scopekit.graph.styles.takers import takes_from
+from scopekit.locate import components, reports
+from scopekit.locate.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
+from scopekit.locate.owner import by_site, candidates, class_files, distinct
 from scopekit.locate.selector import select
 from scopekit.locate.spots import elements_at, project_path
-from scopekit.parsers.dialects import SOURCE_SUFFIXES
+from scopekit.parsers.dialects import SOURCE_SUFFIXES, STYLE_SUFFIXES
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
     from scopekit.graph.styles.tokens import Use
+    from scopekit.graph.values import Markup
     from scopekit.parsers.css.sheet import Rule
 
-MAX_VALUE_DEPTH = 6
 _TOKEN = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,.*)?\)|(--[\w-]+)")
 _PLACE = re.compile(r"(.+\.\w+):(\d{1,9})(?::(\d{1,9}))?")
 _COMPONENT = re.compile(r"<?([A-Z][\w$]*(?:\.[A-Z][\w$]*)*)\s*/?>?")
 
 
 class Reach(NamedTuple):
-    kind: Literal["selector", "token", "component", "element", "rule"]
+    kind: Literal["selector", "token", "component", "element", "rule", "value"]
     nodes: list[Reached]
     why: str
-    rules: Iterable[tuple[Rule, str]] = ()
+    rules: Iterable[tuple[Rule, str, bool]] = ()
+    """Each with a selector of its, and whether that surely matches something."""
     definitions: Iterable[Use] = ()
-    users: Iterable[tuple[Markup, Node]] = ()
-    """The sites that use what is changed, each with a node that it makes."""
+    users: Iterable[Markup] = ()
+    """The sites that use what is changed."""
     files: Iterable[str] = ()
 
 
 def impact(graph: Graph, name: str, url: str | None = None) -> reports.Impact:
+    cut_offs = styles_of(graph).cut_offs
     reach = reach_of(graph, name, url)
     elements = candidates(graph, by_site(reach.nodes), reach.why)
     listed = {node.site.place for node, _ in reach.nodes}
-    for place, (site, node) in sorted({site.place: (site, node) for site, node in reach.users}.items()):
+    for place, site in sorted({site.place: site for site in reach.users}.items()):
         if place not in listed:
-            used = describe(graph, site, [node], [], count_uses=False)
-            elements.append({**used, "certain": True, "why": [f"uses <{site.element.label}>"]})
-    matched = {node for node, certain in reach.nodes if certain}
-    rules = [
-        rule_report(rule, text, bool(matched) and not rule.conditions, rule.conditions) for rule, text in reach.rules
-    ]
+            elements.append({**at_site(site), "certain": True, "why": [f"uses <{site.element.label}>"]})
+    rules = [rule_report(rule, text, certain, rule.conditions) for rule, text, certain in reach.rules]
     definitions = [
         declaration_report(rule, declaration, ", ".join(rule.selectors), rule.conditions)
         for rule, declaration in reach.definitions
     ]
-    sites = [site["file"] for each in elements for site in (*each["call_sites"][:1], *each.get("used_at", ()))]
-    named = [each["file"] for each in (*definitions, *rules, *elements)]
-    files = sorted({*named, *reach.files, *(sites if reach.kind != "component" else ())})
+    # The call that mounts an app shows nothing of its own.
+    sites = filter(None, (node.site.frame.site for node, _ in reach.nodes))
+    callers = [each.path for each in sites if each.frame.site or not graph.index.summary(each.path).mounts]
+    named = [each["file"] for group in (definitions, rules, elements) for each in group]
+    files = sorted({*named, *reach.files, *(callers if reach.kind != "component" else ())})
     return {
         "kind": reach.kind,
         "elements": elements,
         "files": files,
         "rules": rules,
         "definitions": definitions,
-        "diagnostics": diagnostics(graph, files),
+        "diagnostics": diagnostics(graph, files) + cut_off_since(graph, cut_offs),
     }
 
 
@@ -82,8 +81,11 @@ def reach_of(graph: Graph, name: str, url: str | None) -> Reach:
     if name.endswith(SOURCE_SUFFIXES) and ("/" in name or graph.index.exists(name)):
         raise ScopekitError("usage", f"`{name}` is a whole file. Give FILE:LINE, or see `scopekit graph {name}`.")
     nodes = select(graph, name, url)
-    files = class_files([nodes], name)
-    return Reach("selector", nodes, f"matches {name}", styles_of(graph).rules_naming(name), files=files)
+    catalog = styles_of(graph)
+    sure = distinct(node for node, certain in nodes if certain)
+    holding = {(each.rule.path, each.rule.start) for node in sure for each in catalog.rules_for(node) if each.certain}
+    rules = [(rule, text, (rule.path, rule.start) in holding) for rule, text in catalog.rules_naming(name)]
+    return Reach("selector", nodes, f"matches {name}", rules, files=class_files([nodes], name))
 
 
 def source_path(graph: Graph, name: str) -> str:
@@ -96,27 +98,28 @@ def source_path(graph: Graph, name: str) -> str:
 def _of_token(graph: Graph, name: str, url: str | None) -> Reach:
     catalog = styles_of(graph)
     token = catalog.token(name)
-    rules = {(rule.path, rule.start): (rule, ", ".join(rule.selectors)) for rule, _ in token.uses}
+    rules = {(rule.path, rule.start): (rule, ", ".join(rule.selectors), not rule.conditions) for rule, _ in token.uses}
     whole = re.compile(rb"%s(?![\w-])" % re.escape(name.encode()))
     files = [path for path in graph.index.containing(name) if whole.search(graph.index.source(path))]
     nodes = catalog.token_users(name, url)
     return Reach("token", nodes, f"uses {name}", rules.values(), token.definitions + token.aliases, files=files)
 
 
-def _of_component(graph: Graph, name: str, url: str | None) -> Reach:
-    """Its own elements, and the sites that use it, whatever name they import it by."""
+def _of_component(graph: Graph, name: str, url: str | None, home: str = "") -> Reach:
+    """Its own elements, and the sites that use it. `home` picks one of several that have the name."""
     last = name.rpartition(".")[2]
-    nodes, users = [], []
-    for node in styles_of(graph).nodes_around(graph.index.mentioning(last)):
-        if node.on_page(url):
-            for site in (node.site, *node.site.callers()):
-                if site.element.label == name:
-                    users.append((site, node))
-                elif site.component == last:
-                    users += [(site.frame.site, node)] if site.frame.site else []
-                    users += [(site, node)] if site is not node.site else []
-                    nodes += [Reached(node, True)] if site is node.site else []
-    return Reach("component", nodes, f"is written in {name}", users=users)
+    homes = [home] if home else components.definers(graph, last)
+    nodes, users, is_shown = [], [], dict[tuple[str, int], bool]()
+    for node in styles_of(graph).nodes_around(homes or graph.index.mentioning(last)[:1]):
+        for site in (node.site, *node.site.callers()):
+            is_shown[site.place] = is_shown.get(site.place, False) or node.on_page(url)
+            if site.component == last and site.path in homes and node.on_page(url):
+                users += [site.frame.site] if site.frame.site else []
+                users += [site] if site is not node.site else []
+                nodes += [Reached(node, True)] if site is node.site else []
+    if graph.is_large or not (home and users):
+        users += [site for site in components.uses(graph, name, homes) if is_shown.get(site.place, True)]
+    return Reach("component", nodes, f"is written in {name}", users=users, files=homes)
 
 
 def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | None) -> Reach:
@@ -133,54 +136,29 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
     if len(tokens) == 1 and min(tokens).startswith("--"):
         return _of_token(graph, min(tokens), url)
     if rules:
-        nodes = [
-            each for rule in rules for each in catalog.reached_by(rule._replace(selectors=catalog.readable(rule)), url)
+        reached = [catalog.reached_by(rule._replace(selectors=catalog.readable(rule)), url) for rule in rules]
+        named = [
+            (rule, ", ".join(rule.selectors), any(certain for _, certain in nodes))
+            for rule, nodes in zip(rules, reached, strict=True)
+            if rule.declarations
         ]
-        named = [(rule, ", ".join(rule.selectors)) for rule in rules]
-        return Reach("rule", nodes, f"is styled by {place}", named, files=[path])
+        return Reach(
+            "rule", [each for nodes in reached for each in nodes], f"is styled by {place}", named, files=[path]
+        )
     near = [node for node in graph.forest_around([path]).nodes if node.on_page(url)]
     if elements := elements_at(graph, path, line, column):
         places = {(path, element.start) for element in elements}
         chains = [(node, [node.site, *node.site.callers()]) for node in near if not places.isdisjoint(node.identity)]
-        users = [
-            (site, node)
-            for node, chain in chains
-            for at, own in enumerate(chain)
-            if own.place in places
-            for site in chain[at : at + 2]
-        ]
+        pairs = (chain[at : at + 2] for _, chain in chains for at, own in enumerate(chain) if own.place in places)
+        users = [site for pair in pairs for site in pair]
         nodes = [Reached(node, True) for node, _ in chains if node.site.place in places]
         return Reach("element", nodes, f"is written at {place}", users=users, files=[path])
-    if nodes := [Reached(node, True) for node in near if _takes_from(node, path, start, end)]:
-        return Reach("element", nodes, f"takes a value from {place}", files=[path])
+    if nodes := [Reached(node, True) for node in near if takes_from(node, path, start, end)]:
+        return Reach("value", nodes, f"takes a value from {place}", files=[path])
     around = [each.name for each in graph.index.summary(path).functions if each.start <= end and start < each.end]
     if name := next((name for name in around if name[:1].isupper()), None):
-        reach = _of_component(graph, name, url)
-        made = [each for each in reach.nodes if each.node.site.path == path]
-        users = [(site, node) for site, node in reach.users if any(file == path for file, _ in node.identity)]
-        return reach._replace(nodes=made, users=users, files=[path])
-    raise ScopekitError("bad-place", f"{place} holds no element, rule or component, nor a value that an element takes.")
-
-
-def _takes_from(node: Node, path: str, start: int, end: int) -> bool:
-    """Whether a prop, a class or a template of a node is written in a span."""
-
-    def overlaps(value: Value, depth: int) -> bool:
-        for option in options(value) if depth else ():
-            if (
-                isinstance(option, Const | Joined | Obj)
-                and option.path == path
-                and option.start <= end
-                and start < option.end
-            ):
-                return True
-            inner = (
-                option.parts if isinstance(option, Joined) else getattr(option, "styles", getattr(option, "items", ()))
-            )
-            if type(option) is Obj:
-                inner = [field.value for field in option.fields.values()]
-            if any(overlaps(each, depth - 1) for each in inner):
-                return True
-        return False
-
-    return any(overlaps(field.value, MAX_VALUE_DEPTH) for field in node.props.fields.values())
+        return _of_component(graph, name, url, home=path)
+    if start >= end or path.endswith(STYLE_SUFFIXES):
+        raise ScopekitError("bad-place", f"{place} holds no element, rule, component or value.")
+    # Code that is not followed, such as a helper that mixes colours, may still carry it to these files.
+    return Reach("value", [], "", files=[path, *graph.resolver.importers(path)])

@@ -34,13 +34,13 @@ def neighbourhood(graph: Graph, name: str, url: str | None = None) -> networkx.D
         return drawing.network
     reach = reach_of(graph, name, url)
     drawing.elements(reach.nodes)
-    for rule, _ in reach.rules:
+    for rule, *_ in reach.rules:
         drawing.rule(rule)
     for rule, declaration in reach.definitions:
         token = drawing.token(declaration.name)
         drawing.link(drawing.file(rule.path), token, "defines")
         drawing.tokens_in(token, declaration.value)
-    for site, _ in reach.users:
+    for site in reach.users:
         drawing.element(site)
     if reach.kind == "token":
         for node, certain in reach.nodes:
@@ -85,7 +85,7 @@ class _Drawing:
         return key
 
     def element(self, site: Markup) -> str:
-        _, label, *_, line, column = site.element
+        label, line, column = site.element.label, site.element.line, site.element.column
         key = self._add(
             "element", f"{site.path}:{line}:{column}", f"<{label}>", file=site.path, line=line, column=column
         )
@@ -118,7 +118,7 @@ class _Drawing:
         for applied in self._catalog.rules_for(node):
             if applied.kind == "inline":
                 self.tokens_in(key, " ".join(each.value for each in applied.rule.declarations))
-            elif not _is_reset(applied.rule):
+            elif not _is_reset(applied.rule) and applied.rule.declarations:
                 self.link(key, self.rule(applied.rule), "styled-by", applied.certain)
 
     def whole_file(self, path: str, url: str | None) -> None:

@@ -5,51 +5,72 @@ Invariant: an element is listed once, however many instances of it match, and is
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from scopekit.graph.styles.catalog import Reached, styles_of
-from scopekit.graph.styles.selectors import parse_selector
+from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
+from scopekit.graph.styles.selectors import parse_selector, readable_selectors
 from scopekit.locate import reports
-from scopekit.locate.answer import describe, diagnostics, rule_key, rule_report, shared_rules, styling
+from scopekit.locate.answer import cut_off_since, describe, diagnostics, rule_key, rule_report, shared_rules, styling
 from scopekit.locate.search import _shared_call_sites
 from scopekit.locate.selector import select
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.styles.cascade import Applied
 
 MAX_COUNTED = 3  # In a large project, all uses are counted for this many elements; for more, those that match.
 
 
 def owner(graph: Graph, selector: str, url: str | None = None) -> reports.Ownership:
+    cut_offs = styles_of(graph).cut_offs
     groups = by_site(select(graph, selector, url))
     elements = candidates(graph, groups, f"matches {selector}")
-    applied = {}
-    for group in groups:
-        for each in shared_rules(graph, distinct(node for node, _ in group)):
-            if rule_key(each) not in applied or each.certain:
-                applied[rule_key(each)] = each
-    found = styling(list(applied.values()), with_winners=len(groups) == 1)
-    listed = {(rule["file"], rule["line"], rule["column"]) for rule in found["rules"]}
-    naming = [
-        rule
-        for rule in rules_naming(graph, selector)
-        if not groups and (rule["file"], rule["line"], rule["column"]) not in listed
+    applied = _rules_of(graph, groups, selector)
+    found = styling(applied, with_winners=len(groups) == 1)
+    names = _class_names(selector)
+    found["rules"].sort(key=lambda rule: not _names_all(rule["selector"], names))
+    found["rules"] += [] if groups else rules_naming(graph, selector)
+    # A reset styles everything, so it says nothing about who owns this; nor does a rule that only may match.
+    sheets = [
+        each.rule.path
+        for each in applied
+        if each.selector == selector
+        or (names and _names_all(each.selector, names))
+        or (any(each.specificity[:2]) and each.doubt != UNSURE)
     ]
-    found["rules"] += naming
-    # A reset styles everything, so it says nothing about who owns this.
-    sheets = [each.rule.path for each in applied.values() if any(each.specificity[:2]) or each.selector == selector]
-    files = (
-        [each["file"] for each in elements] + class_files(groups, selector) + sheets + [rule["file"] for rule in naming]
-    )
-    files = list(dict.fromkeys(files))
+    sheets += [] if groups else [rule["file"] for rule in found["rules"]]
+    files = list(dict.fromkeys([each["file"] for each in elements] + class_files(groups, selector) + sheets))
     return {
         "files": files,
         "elements": elements,
         **found,
-        "diagnostics": diagnostics(graph, files + spellers(graph, selector)),
+        "diagnostics": diagnostics(graph, files + spellers(graph, selector)) + cut_off_since(graph, cut_offs),
     }
+
+
+def _rules_of(graph: Graph, groups: list[list[Reached]], selector: str) -> list[Applied]:
+    """A rule is certain if it holds for an element that surely matches, or for any if none surely does."""
+    tags = {each.compounds[-1].tag for each in parse_selector(selector)}
+    has_sure = bool(groups) and any(certain for _, certain in groups[0])
+    found: dict[object, Applied] = {}
+    for group in groups:
+        is_weak = has_sure and not any(certain for _, certain in group)
+        for each in shared_rules(graph, distinct(node for node, _ in group)):
+            needed = {own.compounds[-1].tag for own in readable_selectors(each.selector, "")}
+            if each.kind == "sheet" and "" not in tags | needed and tags.isdisjoint(needed):
+                continue  # The element's tag is unknown in source, but the question says what it is.
+            if is_weak:
+                found.setdefault(rule_key(each), each._replace(doubt=each.doubt or UNSURE))
+            elif rule_key(each) not in found or each.certain:
+                found[rule_key(each)] = each
+    return list(found.values())
+
+
+def _names_all(selector: str, names: list[str]) -> bool:
+    return all(re.search(rf"\.{re.escape(name)}(?![\w-])", selector.replace("\\", "")) for name in names)
 
 
 def by_site(reached: Iterable[Reached]) -> list[list[Reached]]:
@@ -97,4 +118,5 @@ def spellers(graph: Graph, selector: str) -> list[str]:
 
 
 def rules_naming(graph: Graph, selector: str) -> list[reports.RuleReport]:
-    return [rule_report(rule, text, False, rule.conditions) for rule, text in styles_of(graph).rules_naming(selector)]
+    found = [rule_report(rule, text, False, rule.conditions) for rule, text in styles_of(graph).rules_naming(selector)]
+    return [{**each, "doubt": "no element in source is seen to match it"} for each in found]

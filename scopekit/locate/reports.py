@@ -23,6 +23,7 @@ class Candidate(Place):
     certain: NotRequired[bool]
     library: NotRequired[str]
     uses: NotRequired[int]
+    more_uses: NotRequired[bool]
     used_at: NotRequired[list[CallSite]]
     repeated: NotRequired[bool]
     row: NotRequired[int]
@@ -81,7 +82,7 @@ class Ownership(Styling):
 
 
 class Impact(TypedDict):
-    kind: Literal["selector", "token", "component", "element", "rule"]
+    kind: Literal["selector", "token", "component", "element", "rule", "value"]
     elements: list[Candidate]
     files: list[str]
     rules: list[RuleReport]

@@ -233,8 +233,8 @@ STRUCTURE = """
         ("main > dialog", ["10?"]),
         ("ul dialog", []),
         (".box", ["11"]),
-        (".box em", ["12?"]),
-        (".MuiCard-root em", ["12?"]),
+        (".box em", ["12"]),
+        (".MuiCard-root em", ["12"]),
         (".MuiButton-root", []),
         (".missing", []),
         (".missing li", []),
@@ -243,9 +243,7 @@ STRUCTURE = """
 )
 def test_a_match_is_certain_only_if_it_always_holds(project, selector, lines):
     found = project(STRUCTURE).owner(selector).elements
-    assert places(each for each in found if each.certain or each.tag != "Card" or "." in selector) == [
-        f"App.jsx:{line}" for line in lines
-    ]
+    assert places(found) == [f"App.jsx:{line}" for line in lines]
 
 
 def test_a_class_that_a_script_adds_is_a_maybe(project):
@@ -368,7 +366,10 @@ def test_a_token_reaches_the_classes_of_a_tailwind_3_theme(project):
 @pytest.mark.parametrize("name", ["Chip", "Chip.jsx:2", "Chip.jsx:3"])
 def test_a_component_reaches_the_places_that_use_it(project, name):
     found = project(TOKENS).impact(name)
-    assert (places(found.elements), found.files) == (["Chip.jsx:3", "App.jsx:13", "App.jsx:14"], ["App.jsx", "Chip.jsx"])
+    assert (places(found.elements), found.files) == (
+        ["Chip.jsx:3", "App.jsx:13", "App.jsx:14"],
+        ["App.jsx", "Chip.jsx"],
+    )
     assert found.elements[0].uses == 2
 
 

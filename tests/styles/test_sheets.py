@@ -150,8 +150,9 @@ def test_runaway_source_is_cut_off(text):
     assert {"too-deep", "too-large"} & {each.code for each in summarize(text.encode(), ".scss").diagnostics}
 
 
-PIECES = [*"{}();:,&'\"\\\n é`", "/*", "*/", "//", "#{", "${", "a", "$a", "@media", "@include", "@mixin", "@if", "@else",
-          "@each", " in ", "@import", "@layer", "@extend", "@content", "@at-root", "@theme", "url(", "top: 0"]  # fmt: skip
+PIECES = [*"{}();:,&'\"\\\n é`", "/*", "*/", "//", "#{", "${", "a", "$a", "@media", "@include", "@mixin", "@if",
+          "@else", "@each", " in ", "@import", "@layer", "@extend", "@content", "@at-root", "@theme", "url(",
+          "top: 0"]  # fmt: skip
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

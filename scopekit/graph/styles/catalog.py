@@ -8,30 +8,33 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from scopekit.errors import ScopekitError
 from scopekit.graph.classes import readings
-from scopekit.graph.forest import is_test
+from scopekit.graph.project import FEW_CALLER_FILES, Graph
+from scopekit.graph.slices import is_test
 from scopekit.graph.styles.cascade import Applied
 from scopekit.graph.styles.loading import Bundle, Loading, is_module
-from scopekit.graph.styles.matching import MAYBE, YES, Matcher, Subject, states
-from scopekit.graph.styles.names import Names
+from scopekit.graph.styles.matching import MAYBE, YES, Matcher, Subject, at_rest, states
+from scopekit.graph.styles.names import Names, folded
 from scopekit.graph.styles.own import Own, OwnStyles
-from scopekit.graph.styles.selectors import Selector, parse_selector
+from scopekit.graph.styles.selectors import Compound, Selector, parse_selector, readable_selectors
+from scopekit.graph.styles.shelf import Entry, Shelf
 from scopekit.graph.styles.sighted import Scene, Sighted, Sighting
 from scopekit.graph.styles.subjects import Subjects, Written
+from scopekit.graph.values import spelled_as
 from scopekit.parsers.css.sheet import HOLE, SELF, Rule
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES
 
 if TYPE_CHECKING:
+    from scopekit.graph.forest import Forest
     from scopekit.graph.nodes import Node
-    from scopekit.graph.project import Graph
     from scopekit.graph.styles.tokens import Token
 
-UNSURE = "the source does not settle it"
+UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
+_SASS_CONTROL = ("@if", "@else", "@each", "@for", "@while")
 
 
 class Reached(NamedTuple):
@@ -55,6 +58,8 @@ class Catalog:
         self._subjects = Subjects(self.names)
         self.layers = cache(lambda node: list(self.own.layers(node)))
         self._page = cache(self._files_around)
+        self.cut_offs = 0
+        """How often nodes were taken from a render that met a limit."""
 
     def rules_in(self, path: str) -> list[Rule]:
         """The rules written in a stylesheet or in a file's `<style>` blocks, as they come out of Sass."""
@@ -65,7 +70,11 @@ class Catalog:
         written = self._subjects.of(node)
         sighted = Scene(self._subjects, node, seen).subject if seen else None
         matcher = Matcher()
-        applied = list(self._from_sheets(matcher, written, sighted))
+        shelf = self._shelf(node)
+        has_utilities = shelf.has_tailwind and any(
+            not module and f".{name}" not in shelf.keys for module, name in written.classes
+        )
+        applied = self._from_sheets(matcher, written, sighted or written, self._keys(written, sighted), has_utilities)
         doubt = INNER if sighted and not sighted.is_outermost else ""
         applied += self._from_scripts(matcher, written, doubt)
         if not (seen and seen.all_attributes and doubt and "style" not in seen.attributes):
@@ -73,43 +82,62 @@ class Catalog:
                 applied.append(Applied(rule, "style", "inline", (0, 0, 0), order, doubt=unsure or doubt))
         return applied
 
-    def _from_sheets(self, matcher: Matcher, written: Written, sighted: Sighted | None) -> Iterator[Applied]:
-        files, outermost = self._page(written.node)
-        shelf = self.loading.shelf(files | written.modules)
-        best: dict[tuple[Bundle, int], tuple[int, Selector, str]] = {}
-        for bundle, order, text in shelf.entries(_keys(shelf.keys, written, sighted)):
-            for selector in _parsed(text, bundle.module):
-                is_page_wide = selector.pseudo_element and selector.specificity == (0, 0, 1)  # `::selection`
-                if not is_page_wide and (outcome := matcher.match(selector, sighted or written)):
-                    rival = best.get((bundle, order))
-                    if not rival or _merit(outcome, selector) > _merit(*rival[:2]):
-                        best[bundle, order] = outcome, selector, text
-        has_utilities = shelf.has_tailwind and any(
-            not module and f".{name}" not in shelf.keys for module, name in written.classes
-        )
+    def rules_for_document(self, node: Node, tag: Literal["html", "body"]) -> list[Applied]:
+        """Every rule that may style `<html>` or `<body>` on a page that shows a node."""
+        written, shelf = self._subjects.of(node), self._shelf(node)
+        subject = self._subjects.html if tag == "html" else self._subjects.body
+        return self._from_sheets(Matcher(), written, subject, shelf.keys, has_utilities=False)
+
+    def _shelf(self, node: Node) -> Shelf:
+        return self.loading.shelf(self._page(node)[0] | self._subjects.of(node).modules)
+
+    def _keys(self, written: Written, sighted: Sighted | None) -> Iterable[str]:
+        """The keys under which rules for an element may be shelved."""
+        node, shelf = written.node, self._shelf(written.node)
+        tag = (sighted or written).tag
+        if tag in ("html", "body"):
+            return shelf.keys
+        names = [name for _, name in written.classes]
+        for shown in sighted.classes if sighted else ():
+            names += [shown, *(reading.name for reading in readings(shown))]
+        names += [name for pattern in names if HOLE in pattern for name in shelf.classes(spelled_as, pattern)]
+        names += [name for each in names if written.modules for name in shelf.classes(_is_alias, each)]
+        if not (sighted and sighted.has_all_classes):
+            names += shelf.classes(self.names.suits_library, node.library, node.name) if node.library else ()
+            names += [use.name for use in written.handed]
+            for path in written.files if node.classes.open else ():
+                names += shelf.classes(self.names.occurs_in, path)
+        tags = [tag] if tag else [key for key in shelf.keys if key[:1].isalpha()]
+        return dict.fromkeys(("", *tags, *(f".{name}" for name in names)))
+
+    def _from_sheets(
+        self, matcher: Matcher, written: Written, subject: Subject, keys: Iterable[str], has_utilities: bool
+    ) -> list[Applied]:
+        """The rules for `subject` in the sheets of the page that shows `written`."""
+        shelf = self._shelf(written.node)
+        best: dict[tuple[str, int], tuple[int, Entry]] = {}
+        for entry in shelf.entries(keys, subject):
+            if outcome := matcher.match(entry.selector, subject):
+                rival = best.get(key := (entry.bundle.path, entry.order))
+                if not rival or _merit(outcome, entry.selector) > _merit(rival[0], rival[1].selector):
+                    best[key] = outcome, entry
         found: dict[object, Applied] = {}
-        for (bundle, order), (outcome, selector, text) in sorted(
-            best.items(), key=lambda it: (it[0][0].path, it[0][1])
-        ):
-            if (
-                loaded := YES
-                if bundle.path in written.modules
-                else self.loading.presence(bundle.path, files, outermost)
-            ):
+        for _, (outcome, (bundle, order, text, selector)) in sorted(best.items()):
+            if loaded := self._presence(bundle, written):
                 rule = bundle.rules[order]
-                applied = _applied(rule, text, selector, outcome, order)
-                rank = shelf.layer_rank(rule.layer)
-                applied = applied._replace(
-                    bundle=bundle,
-                    doubt=applied.doubt or NOT_LOADED * (loaded == MAYBE),
-                    layer_rank=rank,
-                    below_utilities=has_utilities and shelf.is_below_utilities(rank, selector.specificity),
-                )
+                conditions, doubt = _terms(rule, selector, outcome, matcher, subject)
+                doubt = doubt or NOT_LOADED * (loaded == MAYBE)
                 # A sheet that two others import is in both of their bundles.
-                place = rule.path, rule.start, rule.selectors, rule.conditions
+                place = rule.path, rule.start, rule.selectors, rule.conditions, rule.declarations[:1]
                 if place not in found or found[place].doubt:
-                    found[place] = applied
-        return iter(found.values())
+                    weight, rank = selector.specificity, shelf.layer_rank(rule.layer)
+                    is_below = has_utilities and shelf.is_below_utilities(rank, weight)
+                    terms = doubt, conditions, selector.pseudo_element, rank, is_below
+                    found[place] = Applied(rule, text, "sheet", weight, order, bundle, *terms)
+        return list(found.values())
+
+    def _presence(self, bundle: Bundle, written: Written) -> int:
+        return YES if bundle.path in written.modules else self.loading.presence(bundle.path, *self._page(written.node))
 
     def _from_scripts(self, matcher: Matcher, written: Written, doubt: str) -> Iterator[Applied]:
         """The rules of its own generated classes, and those that its ancestors' nest for it."""
@@ -122,8 +150,10 @@ class Catalog:
                     found = self._match_own(matcher, own, name or holder.prop_class, written, holder is written)
                     if found:
                         outcome, selector, text = found
-                        applied = _applied(own.rule, own.rule.head if text == SELF else text, selector, outcome, order)
-                        yield applied._replace(kind="styled", doubt=applied.doubt or own.doubt or doubt)
+                        conditions, unsure = _terms(own.rule, selector, outcome, matcher, written)
+                        terms = unsure or own.doubt or doubt, conditions, selector.pseudo_element
+                        label = own.rule.head if text == SELF else text
+                        yield Applied(own.rule, label, "styled", selector.specificity, order, None, *terms)
 
     def _match_own(
         self, matcher: Matcher, own: Own, name: str, subject: Subject, is_holder: bool
@@ -133,7 +163,7 @@ class Catalog:
         found = [
             (outcome, selector, text)
             for text in own.rule.selectors
-            for selector in _parsed(re.sub(rf"{re.escape(SELF)}(?!\d)", f".{name}", text), "")
+            for selector in readable_selectors(re.sub(rf"{re.escape(SELF)}(?!\d)", f".{name}", text), "")
             if (outcome := matcher.match(selector, subject))
         ]
         return max(found, key=lambda it: _merit(*it[:2]), default=None)
@@ -165,29 +195,45 @@ class Catalog:
     def _nodes_for(self, selector: Selector) -> list[Node]:
         graph = self._graph
         if not graph.is_large:
-            return graph.forest().nodes
+            return self._nodes_of(graph.forest())
+        subject = selector.compounds[-1]
         for compound in reversed(selector.compounds):
-            if modules := [test.module for test in compound.classes if is_module(test.module)]:
-                return self.nodes_around(self.loading.users_of_module(modules[0]))
-            names = [test.name for test in compound.classes] + list(compound.ids)
-            names += [test.value for test in compound.attributes if test.operator == "=" and test.name != "type"]
-            if spelled := [self._spellers(name) for name in names if HOLE not in name and name.strip()]:
-                return self.nodes_around(min(spelled, key=lambda paths: (not paths, len(paths))))
-        return graph.forest().nodes
+            if (paths := self._sources(compound)) is not None:
+                # What is inside an unread component may match, unless it needs a name that its files do not spell.
+                return [node for node in self.nodes_around(paths) if not (node.unread and compound is subject)]
+        written = re.compile(rb"""[<.'"]%s\b""" % re.escape(subject.tag.encode(errors="replace")))
+        paths = graph.index.mentioning(subject.tag) if subject.tag else graph.index.markup_files()
+        seeds = [path for path in paths if written.search(graph.index.source(path))]
+        return [node for node in self.nodes_around(seeds) if not node.unread]
 
-    def nodes_around(self, paths: Iterable[str]) -> list[Node]:
-        """Nodes that include all that these files bear on. Tests and stories make no page."""
-        chosen = [path for path in paths if not is_test(path)]
-        return self._graph.forest_around(chosen).nodes if chosen else []
+    def _sources(self, compound: Compound) -> list[str] | None:
+        """The files that may give an element the rarest of a compound's names; None if it has no name."""
+        for test in compound.classes:
+            if is_module(test.module):
+                return self.loading.users_of_module(test.module)
+        names = [test.name for test in compound.classes] + list(compound.ids)
+        names += [test.value for test in compound.attributes if test.operator == "=" and test.name != "type"]
+        found = [self._spellers(name) for name in names if HOLE not in name and name.strip()]
+        return min(found, key=lambda paths: (not paths, len(paths)), default=None)
 
     def _spellers(self, name: str) -> list[str]:
         """The files that may give an element this name: whole, as a module's export, or as the start of a template."""
         local = [name, *(reading.name for reading in readings(name))]
         camel = [re.sub(r"-+(\w)", lambda found: found[1].upper(), each) for each in local]
         paths = {path for each in {*local, *camel} for path in self.names.writers(each)}
-        for cut in re.finditer(r"(?<=[^\W_]{2})[-_]+", name):
+        cuts = list(re.finditer(r"(?<=[^\W_]{2})[-_]+", name))
+        for cut in cuts[-1:] if paths else cuts:
             paths.update(self._graph.index.containing(name[: cut.end()] + "${"))
         return sorted(paths)
+
+    def nodes_around(self, paths: Iterable[str]) -> list[Node]:
+        """Nodes that include all that these files bear on. Tests and stories make no page."""
+        chosen = [path for path in paths if not is_test(path)]
+        return self._nodes_of(self._graph.forest_around(chosen, FEW_CALLER_FILES)) if chosen else []
+
+    def _nodes_of(self, forest: Forest) -> list[Node]:
+        self.cut_offs += forest.truncated
+        return forest.nodes
 
     def reached_by(self, rule: Rule, url: str | None = None) -> list[Reached]:
         """The nodes that a rule may style. Its `path` says where it is written, and so on which pages it is loaded."""
@@ -198,8 +244,7 @@ class Catalog:
         for bundle in bundles:
             selectors = [each for text in rule.selectors for each in parse_selector(text, bundle.module)]
             for node, certain in self._select(selectors, url):
-                is_imported = bundle.path in self._subjects.of(node).modules
-                loaded = YES if is_imported else self.loading.presence(bundle.path, *self._page(node))
+                loaded = self._presence(bundle, self._subjects.of(node))
                 if loaded and not (node in found and found[node].certain):
                     found[node] = Reached(node, certain and loaded == YES and not rule.conditions)
         return list(found.values())
@@ -216,7 +261,7 @@ class Catalog:
 
     def readable(self, rule: Rule) -> tuple[str, ...]:
         """A rule's selectors, without those that `reached_by` would refuse."""
-        return tuple(text for text in rule.selectors if _parsed(text, ""))
+        return tuple(text for text in rule.selectors if readable_selectors(text, ""))
 
     def rules_touching(self, path: str, start: int, end: int) -> list[Rule]:
         """The rules that a span of a stylesheet helps to write: as a selector, a declaration, a mixin or a variable."""
@@ -277,32 +322,22 @@ class Catalog:
         return users(self._graph, self, self.token(name), url)
 
 
-def _parsed(text: str, module: str) -> tuple[Selector, ...]:
-    """A browser drops a rule whose selector it cannot read."""
-    try:
-        return parse_selector(text, module)
-    except ScopekitError:
-        return ()
-
-
 def _merit(outcome: int, selector: Selector) -> tuple[bool, int, tuple[int, int, int]]:
     return not selector.pseudo_element, outcome, selector.specificity
 
 
-def _keys(known: Iterable[str], written: Written, sighted: Sighted | None) -> Iterable[str]:
-    """The keys under which rules for an element are shelved."""
-    subject, node = sighted or written, written.node
-    is_closed = not (node.classes.open or node.library or written.patterns or node.tag in ("html", "body"))
-    if subject.tag is None or not (is_closed or (sighted and sighted.has_all_classes and not written.patterns)):
-        return known
-    names = [name for _, name in written.classes]
-    for shown in sighted.classes if sighted else ():
-        names += [shown, *(reading.name for reading in readings(shown))]
-    return ["", subject.tag, *(f".{name}" for name in names)]
+def _is_alias(written: str, name: str) -> bool:
+    """A module may export `sub-title` as `subTitle`."""
+    return folded(written) == folded(name)
 
 
-def _applied(rule: Rule, text: str, selector: Selector, outcome: int, order: int) -> Applied:
+def _terms(
+    rule: Rule, selector: Selector, outcome: int, matcher: Matcher, subject: Subject
+) -> tuple[tuple[str, ...], str]:
+    """The conditions under which a rule that matches holds, and why it may not hold even then."""
     in_states = () if outcome == YES else tuple(dict.fromkeys(states(selector)))
-    doubt = UNSURE * (outcome == MAYBE and not in_states)
-    conditions = rule.conditions + in_states
-    return Applied(rule, text, "sheet", selector.specificity, order, None, doubt, conditions, selector.pseudo_element)
+    if in_states:
+        outcome = matcher.match(at_rest(selector), subject)
+    undecided = [each for each in rule.conditions if each.startswith(_SASS_CONTROL)]
+    doubt = UNSURE if outcome != YES else f"Sass decides it with `{undecided[0]}`" if undecided else ""
+    return (*(each for each in rule.conditions if each not in undecided), *in_states), doubt

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.parsers.summary import Diagnostic
 
+_DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
+
 
 def is_module(path: str) -> bool:
     return path.endswith(STYLE_SUFFIXES) and path.rpartition(".")[0].endswith(".module")
@@ -67,6 +69,7 @@ class Loading:
         self._above: dict[tuple[str, bool], set[str]] = {}
         self._tailwind: set[str] = set()
         self._shelves: dict[tuple[str, ...], Shelf] = {}
+        self.packages_used_by = cache(self._packages_used_by)
         self.shelf = cache(self._shelf)
         self.presence = cache(self._presence)
         self.rules_in = cache(self._rules_in)
@@ -76,6 +79,15 @@ class Loading:
 
     def package_of(self, path: str) -> str | None:
         return self._resolver.packages.scope(path.rpartition("/")[0]).package
+
+    def _packages_used_by(self, package: str | None) -> set[str | None]:
+        """Itself, and those of its dependencies that are in the project."""
+        if package is None:
+            return {None}
+        packages = self._resolver.packages
+        manifest = packages.manifest(package)
+        needed = {name for kind in _DEPENDENCY_KINDS for name in table(manifest.get(kind))}
+        return {package, *(folder for name, folder in packages.local_packages(package).items() if name in needed)}
 
     def sheets_loaded_by(self, path: str) -> list[str]:
         if path not in self._loaded:
@@ -119,12 +131,7 @@ class Loading:
 
     def _shelf(self, files: frozenset[str]) -> Shelf:
         """The rules that may reach a page that is written in these files."""
-        packages = self._resolver.packages
-        homes = {self.package_of(path) for path in files}
-        for home in [home for home in homes if home is not None]:
-            manifest = packages.manifest(home)
-            needed = {*table(manifest.get("dependencies")), *table(manifest.get("devDependencies"))}
-            homes.update(folder for name, folder in packages.local_packages(home).items() if name in needed)
+        homes = {home for path in files for home in self.packages_used_by(self.package_of(path))}
         paths = {path for home in homes for path in self.roots_in(home)}
         paths.update(path for home in homes for path in self._documents.get(home, ()))
         for path in files:

@@ -141,12 +141,24 @@ def value_matches(test: AttributeTest, value: str | None) -> int:
 
 def states(selector: Selector) -> Iterator[str]:
     """The pseudo-classes in a selector that depend on what the user is doing, such as `:hover`."""
-    for compound in selector.compounds:
-        for pseudo in compound.pseudos:
-            if pseudo.name not in _STRUCTURAL and not pseudo.name.startswith("nth-"):
-                yield f":{pseudo.name}"
-            for inner in pseudo.selectors:
-                yield from (f":not({state})" if pseudo.name == "not" else state for state in states(inner))
+    return (state for compound in selector.compounds for pseudo in compound.pseudos for state in _states_in(pseudo))
+
+
+def _states_in(pseudo: Pseudo) -> Iterator[str]:
+    if pseudo.name not in _STRUCTURAL and not pseudo.name.startswith("nth-"):
+        yield f":{pseudo.name}"
+    for inner in pseudo.selectors:
+        yield from (f":not({state})" if pseudo.name == "not" else state for state in states(inner))
+
+
+def at_rest(selector: Selector) -> Selector:
+    """A selector without the pseudo-classes that `states` finds in it."""
+
+    def is_lasting(pseudo: Pseudo) -> bool:
+        return not any(_states_in(pseudo))
+
+    steps = (each._replace(pseudos=tuple(filter(is_lasting, each.pseudos))) for each in selector.compounds)
+    return selector._replace(compounds=tuple(steps))
 
 
 class Matcher:

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
+from scopekit.graph.styles.dependencies import suits
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.summary import Entry
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -21,21 +23,17 @@ if TYPE_CHECKING:
 STATE = re.compile(r"active|open|selected|disabled|focus|show|current|checked|enter|exit|pending|dark|light|theme")
 _CHANGES_CLASSES = re.compile(rb"classList|\.className\s*\+?=|(?:add|toggle)Class\b|(?:body|html)Attributes|<Helmet")
 _COMPOSES = re.compile(r"""(.*?)(?:\s+from\s+(?:global|["']([^"']+)["']))?\s*""", re.DOTALL)
-# Libraries whose classes do not say where they are from.
-_UNPREFIXED = ("react-bootstrap", "reactstrap", "semantic-ui-react", "react-bulma-components", "@coreui/", "dash_boot")
-_PREFIXES = {"antd": "ant", "primereact": "p", "react-quill": "ql", "@blueprintjs/": "bp", "@fullcalendar/": "fc"}
-_SAY_NOTHING = {"react", "dom", "core", "components", "component", "root", "container", "wrapper"}
 
 ModuleName = tuple[str, str]
 
 
-@lru_cache(maxsize=4096)
-def _words(name: str) -> frozenset[str]:
-    return frozenset(word.lower() for word in re.findall(r"[A-Z]?[a-z]+", name)) - _SAY_NOTHING
-
-
 def _escaped(name: str) -> bytes:
     return re.escape(name.encode(errors="replace"))
+
+
+def _quoted(name: str) -> re.Pattern[bytes]:
+    """A name in a string, alone or in a list of words."""
+    return re.compile(rb"""(?<=["'`])(?:[\w:/ -]* )?(%s)(?=(?: [\w:/ -]*)?["'`$])""" % _escaped(name))
 
 
 def folded(name: str) -> str:
@@ -52,7 +50,10 @@ class Names:
         self.writers = cache(self._writers)
         self.is_in_document = cache(self._is_in_document)
         self._quoters = cache(self._find_quoters)
+        self._holders = cache(self._find_holders)
         self.is_scripted = cache(self._is_scripted)
+        self.is_set_in_markup = cache(self._is_set_in_markup)
+        self.may_mark_document = cache(self._may_mark_document)
 
     def _writers(self, name: str) -> frozenset[str]:
         """The scripts and documents that spell a name."""
@@ -65,38 +66,63 @@ class Names:
         return any(_CHANGES_CLASSES.search(self._index.source(path)) for path in self._quoters(name))
 
     def _find_quoters(self, name: str) -> frozenset[str]:
-        """The files that have it in a string, alone or in a list of words."""
-        quoted = re.compile(rb"""["'`](?:[\w:/ -]* )?%s(?: [\w:/ -]*)?["'`$]""" % _escaped(name))
-        return frozenset(path for path in self.writers(name) if quoted.search(self._index.source(path)))
+        return frozenset(path for path in self.writers(name) if _quoted(name).search(self._index.source(path)))
 
     def _is_in_document(self, attribute: str, name: str) -> bool:
         given = rb"""\b%s=["']?(?:[\w -]* )?%s(?![\w-])""" % (attribute.encode(), _escaped(name))
         documents = (path for path in self.writers(name) if path.endswith(DOCUMENT_SUFFIXES))
         return any(re.search(given, self._index.source(path)) for path in documents)
 
-    def is_spelled_in(self, paths: Collection[str], name: str, as_string: bool = True) -> bool:
-        text = name.encode(errors="replace")
-        spellers = self._quoters if as_string else self.writers
-        return any(text in self._index.source(path) for path in paths) and not spellers(name).isdisjoint(paths)
+    def occurs_in(self, path: str, name: str) -> bool:
+        return name.encode(errors="replace") in self._index.source(path)
 
-    def is_set_in_markup(self, attribute: str) -> bool:
-        return any(f" {attribute}=".encode() in self._index.source(path) for path in self.writers(attribute))
+    def is_spelled_in(self, paths: Collection[str], name: str) -> bool:
+        return any(self.occurs_in(path, name) for path in paths) and not self.writers(name).isdisjoint(paths)
+
+    def may_reach(self, sites: Collection[tuple[str, int]], attribute: str, text: str) -> bool:
+        """Whether a string in the files of an element's sites can become its attribute by a way that was not followed.
+
+        One that is written as the same attribute of an unrelated element stays there.
+        """
+        holders = (holder for path in {path for path, _ in sites} for holder in self._holders(path, attribute, text))
+        return any(holder is None or holder in sites for holder in holders)
+
+    def _find_holders(self, path: str, attribute: str, text: str) -> set[tuple[str, int] | None]:
+        """The elements that have a string in this attribute, and None if it also stands anywhere else."""
+        source = self._index.source(path)
+        found = list(_quoted(text).finditer(source)) if self.occurs_in(path, text) else []
+        spans = [
+            (entry.start, entry.end, (path, element.start))
+            for element in (self._index.summary(path).elements if found else ())
+            for entry in element.attributes
+            if isinstance(entry, Entry) and entry.key == attribute
+        ]
+        return {next((site for start, end, site in spans if start <= each.start(1) < end), None) for each in found}
+
+    def _is_set_in_markup(self, attribute: str) -> bool:
+        written = re.compile(rb"\s%s=" % _escaped(attribute))
+        return any(written.search(self._index.source(path)) for path in self.writers(attribute))
+
+    def _may_mark_document(self, attribute: str) -> bool:
+        """Whether `<html>` or `<body>` may get a `data-` attribute: from a document, a script or a dependency."""
+        key = re.sub(r"-(\w)", lambda found: found[1].upper(), attribute.removeprefix("data-"))
+        return bool(
+            STATE.search(attribute)
+            or not self.is_set_in_markup(attribute)
+            or self._quoters(attribute)
+            or self._index.containing(f"dataset.{key}")
+            or any(path.endswith(DOCUMENT_SUFFIXES) for path in self.writers(attribute))
+        )
 
     def importing(self, paths: Iterable[str], module: str) -> list[str]:
         resolve, summary = self._resolver.resolve, self._index.summary
-        return [path for path in paths if any("css" in it and resolve(path, it) == module for it in summary(path).imports)]
+        return [
+            path for path in paths if any("css" in it and resolve(path, it) == module for it in summary(path).imports)
+        ]
 
-    def suits_library(self, name: str, package: str, component: str) -> bool:
+    def suits_library(self, package: str, component: str, name: str) -> bool:
         """Whether a class looks like one that this component of a dependency makes."""
-        own, words = _words(package), _words(name)
-        if words & own and words - own and package.startswith(("@mui/", "@material-ui/", "@mantine/")):
-            suits = bool((words - own) & _words(component)) or name.startswith("Mui-")
-        else:
-            prefix = next((prefix for start, prefix in _PREFIXES.items() if package.startswith(start)), HOLE)
-            suits = (
-                bool(words & (own | _words(component))) or name.startswith(prefix) or package.startswith(_UNPREFIXED)
-            )
-        return suits and (not self.writers(name) or name.startswith("Mui"))
+        return suits(name, package, component) and (name.startswith("Mui") or not self.writers(name))
 
     def exported(self, module: str, name: str) -> set[ModuleName]:
         """The classes that `styles[name]` gives, as (module, name). A global one has no module."""

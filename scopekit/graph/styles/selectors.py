@@ -72,6 +72,14 @@ def parse_selector(text: str, module: str = "") -> tuple[Selector, ...]:
     return parser.selector_list(parse_component_value_list(text, skip_comments=True), bool(module), 0)
 
 
+def readable_selectors(text: str, module: str) -> tuple[Selector, ...]:
+    """A browser drops a rule whose selector it cannot read."""
+    try:
+        return parse_selector(text, module)
+    except ScopekitError:
+        return ()
+
+
 class _Parser:
     def __init__(self, text: str, module: str) -> None:
         self._text = text

@@ -1,36 +1,68 @@
 """The rules of some bundles, filed so that an element is tested against few of them.
 
-Invariant: a selector is filed under each `.class` and tag that its subject must have, or else under "".
+Invariant: a selector is filed under each `.class` and tag that its subject must have. Without any, or if an id
+or `:root` names the subject too, it is filed under "".
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Hashable, Iterable
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from scopekit.graph.styles.cascade import UNLAYERED
+from scopekit.graph.styles.selectors import AttributeTest, ClassTest, Selector, Specificity, readable_selectors
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
     from scopekit.graph.styles.loading import Bundle
-    from scopekit.graph.styles.selectors import Specificity
+    from scopekit.graph.styles.matching import Subject
 
+Gate: TypeAlias = ClassTest | AttributeTest | str | None
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\]]*\]")
 _KEY = re.compile(r"\.[\w-]+|\A[a-z][a-z0-9-]*(?![^:#])")
 
 
+class Entry(NamedTuple):
+    bundle: Bundle
+    order: int
+    """Its rule's index in the bundle."""
+    text: str
+    selector: Selector
+
+
 def subject_keys(selector: str) -> list[str]:
     """A test of the text that spares parsing most selectors."""
-    if "\\" in selector or HOLE in selector or not selector.isascii():
-        return [""]
-    removed = "(" in selector or "[" in selector
-    selector = re.sub(r"\"[^\"]*\"|'[^']*'", "", selector) if removed else selector
-    while removed:
-        selector, removed = _BRACKETED.subn(":", selector)  # type: ignore[assignment]
-    last = selector.replace(">", " ").replace("+", " ").replace("~", " ").rpartition(" ")[2]
-    return _KEY.findall(last) or [""]
+    if "\\" in selector or not selector.isascii():
+        last = [each.compounds[-1] for each in readable_selectors(selector, "")]
+        keys = [key for each in last for key in (each.tag, *(f".{test.name}" for test in each.classes))]
+        return [key for key in keys if key and HOLE not in key] or [""]
+    if "(" in selector or "[" in selector:
+        selector, removed = re.sub(r"\"[^\"]*\"|'[^']*'", "", selector), 1
+        while removed:
+            selector, removed = _BRACKETED.subn(":", selector)
+    step = selector.replace(">", " ").replace("+", " ").replace("~", " ").rpartition(" ")[2]
+    keys = _KEY.findall(step)
+    return keys if keys and "#" not in step and ":root" not in step else ["", *keys]
+
+
+def _gate(selector: Selector) -> Gate:
+    """One test that some ancestor must pass."""
+    above = [each for each, below in pairwise(selector.compounds) if below.combinator in " >"]
+    tests: list[Gate] = [test for each in above for test in each.classes]
+    tests += [AttributeTest("id", "=", name) for each in above for name in each.ids]
+    tests += [each.tag for each in above if each.tag and HOLE not in each.tag]
+    return tests[0] if tests else None
+
+
+def _passes(gate: Gate, subject: Subject) -> bool:
+    if isinstance(gate, ClassTest):
+        return any(each.has_class(gate) or each.may_gain(gate, True) for each in subject.ancestors())
+    if isinstance(gate, AttributeTest):
+        return any(each.has_attribute(gate) for each in subject.ancestors())
+    return gate is None or any(each.is_tag(gate) for each in subject.ancestors())
 
 
 class Shelf:
@@ -38,6 +70,8 @@ class Shelf:
         self.bundles = bundles
         self.has_tailwind = any(bundle.has_tailwind for bundle in bundles)
         self._entries: dict[str, list[tuple[Bundle, int, str]]] = {}
+        self._classes: dict[Hashable, list[str]] = {}
+        self._gated = cache(self._read)
         for bundle in bundles:
             for order, rule in enumerate(bundle.rules):
                 is_dropped = not rule.declarations and rule.path.endswith(".scss")  # Sass emits no empty rule.
@@ -49,9 +83,25 @@ class Shelf:
     def keys(self) -> Collection[str]:
         return self._entries.keys()
 
-    def entries(self, keys: Iterable[str]) -> Iterable[tuple[Bundle, int, str]]:
-        """Each selector, with its bundle and its rule's index there."""
-        return dict.fromkeys(entry for key in keys for entry in self._entries.get(key, ()))
+    def classes(self, test: Callable[..., bool], *details: Hashable) -> list[str]:
+        """The class names for which `test(*details, name)` holds. The answer is kept."""
+        if (test, details) not in self._classes:
+            self._classes[test, details] = [key[1:] for key in self.keys if key[:1] == "." and test(*details, key[1:])]
+        return self._classes[test, details]
+
+    def entries(self, keys: Iterable[str], subject: Subject) -> Iterable[Entry]:
+        """The selectors under some keys, without those that ask for an ancestor that the subject cannot have."""
+        passes = cache(lambda gate: _passes(gate, subject))
+        groups = (group for key in keys if key in self._entries for gate, group in self._gated(key) if passes(gate))
+        return {entry[:3]: entry for group in groups for entry in group}.values()
+
+    def _read(self, key: str) -> Collection[tuple[Gate, list[Entry]]]:
+        found: dict[Gate, list[Entry]] = {}
+        for bundle, order, text in self._entries[key]:
+            for selector in readable_selectors(text, bundle.module):
+                if not (selector.pseudo_element and selector.specificity == (0, 0, 1)):  # `::selection` is page-wide.
+                    found.setdefault(_gate(selector), []).append(Entry(bundle, order, text, selector))
+        return found.items()
 
     @cached_property
     def _layer_ranks(self) -> dict[str, int]:

@@ -11,11 +11,13 @@ from functools import cached_property
 
 from scopekit.graph.classes import ClassUse, classes_in
 from scopekit.graph.nodes import Node, Text, leaves
+from scopekit.graph.styles.dependencies import tags_of
 from scopekit.graph.styles.matching import MAYBE, NO, YES, Subject, agreed, name_matches, value_matches
 from scopekit.graph.styles.names import STATE, ModuleName, Names, folded
 from scopekit.graph.styles.selectors import AttributeTest, ClassTest
 from scopekit.graph.values import Const, Joined, Obj, StyledClass, Value, is_opaque, options, spelled_as, spellings
 from scopekit.parsers.css.sheet import HOLE, SELF
+from scopekit.parsers.summary import Entry, Literal
 
 ANY_MODULE = "*"
 """The module of a class that a user typed: it may be global, local to any module, or a generated name."""
@@ -84,9 +86,9 @@ class Outside(Subject):
     def has_attribute(self, test: AttributeTest) -> int:
         if test.name == "id" and test.operator == "=":
             return MAYBE * (self._names.is_in_document("id", test.value) or not self._names.writers(test.value))
-        return MAYBE * (
-            test.name.startswith(("data-", "aria-")) or test.name in ("class", "dir", "lang", "style", "id")
-        )
+        if test.name.startswith("data-"):
+            return MAYBE * self._names.may_mark_document(test.name)
+        return MAYBE * (test.name.startswith("aria-") or test.name in ("class", "dir", "lang", "style", "id"))
 
     def ancestors(self) -> Iterable[Subject]:
         return self._above if self._tag else (self, *self._above)
@@ -110,7 +112,7 @@ class Unseen(Subject):
         self._above = (self, *above)
 
     def is_tag(self, tag: str) -> int:
-        return MAYBE * (tag not in ("html", "body"))
+        return MAYBE * (self._near.may_make(tag) if self._is_library else tag not in ("html", "body"))
 
     def has_class(self, test: ClassTest) -> int:
         near = self._near
@@ -136,6 +138,7 @@ class Written(Subject):
 
     def __init__(self, subjects: Subjects, node: Node) -> None:
         self._subjects, self._names, self.node = subjects, subjects.names, node
+        self._has: dict[ClassTest, int] = {}
 
     @property
     def optional(self) -> bool:
@@ -154,12 +157,24 @@ class Written(Subject):
         return self.node.tag
 
     def is_tag(self, tag: str) -> int:
-        return MAYBE * (tag not in ("html", "body")) if self.node.tag is None else YES * (self.node.tag == tag)
+        return MAYBE * self.may_make(tag) if self.node.tag is None else YES * (self.node.tag == tag)
+
+    def may_make(self, tag: str) -> bool:
+        """Of the elements that the source does not show: its own, if its tag is unknown, and those inside it."""
+        return tag not in ("html", "body") and (self._tags is None or tag in self._tags)
+
+    @cached_property
+    def _tags(self) -> frozenset[str] | None:
+        return tags_of(self.node) if self.node.gap or self.node.tag is None else None
+
+    @cached_property
+    def sites(self) -> frozenset[tuple[str, int]]:
+        return frozenset(self.node.identity)
 
     @cached_property
     def files(self) -> frozenset[str]:
         """Those that can have given it a prop."""
-        return frozenset(path for path, _ in self.node.identity)
+        return frozenset(path for path, _ in self.sites)
 
     @cached_property
     def classes(self) -> dict[ModuleName, int]:
@@ -167,7 +182,9 @@ class Written(Subject):
         found: dict[ModuleName, int] = {}
         uses = self.node.classes.uses
         for at, use in enumerate(uses):
-            is_kept = use.certain and not (use.merged and any(_may_displace(it.name, use.name) for it in uses[at + 1 :]))
+            is_kept = use.certain and not (
+                use.merged and any(_may_displace(it.name, use.name) for it in uses[at + 1 :])
+            )
             for key in self._names.exported(use.module, use.name) if use.module else [("", use.name)]:
                 found[key] = max(found.get(key, NO), YES if is_kept and HOLE not in use.name else MAYBE)
         return found
@@ -189,6 +206,11 @@ class Written(Subject):
         return f"{SELF[1:]}{id(self.node)}"
 
     def has_class(self, test: ClassTest) -> int:
+        if test not in self._has:
+            self._has[test] = self._has_class(test)
+        return self._has[test]
+
+    def _has_class(self, test: ClassTest) -> int:
         name, module = test
         if name.startswith(SELF[1:]):
             return YES * (name == self.prop_class or any(styled_name(layer) == name for layer in self.node.styled))
@@ -207,15 +229,15 @@ class Written(Subject):
 
     def _may_be_given(self, test: ClassTest) -> bool:
         if test.module:
-            return self._names.is_spelled_in(self._names.importing(self.files, test.module), test.name, as_string=False)
-        return self._names.is_spelled_in(self.files, test.name)
+            return self._names.is_spelled_in(self._names.importing(self.files, test.module), test.name)
+        return self._names.may_reach(self.sites, "className", test.name)
 
     def library_may_add(self, test: ClassTest) -> bool:
         node = self.node
         return (
             bool(node.library)
             and not is_private(test)
-            and self._names.suits_library(test.name, node.library, node.name)
+            and self._names.suits_library(node.library, node.name, test.name)
         )
 
     @cached_property
@@ -246,14 +268,29 @@ class Written(Subject):
             return self._has_class_text(test)
         wanted = {folded(test.name), _PROPS.get(test.name)}
         given = [field.value for key, field in node.props.fields.items() if folded(key) in wanted]
+        is_own = test.name in _ONLY_AS_WRITTEN or test.name.startswith("data-")
         if given:
-            found = agreed(outcome for value in given for option in options(value) for outcome in _gives(test, option))
+            choices = [option for value in given for option in options(value)]
+            if is_own and node.props.open and self._is_always_literal(test.name):
+                # What is unknown comes from a spread, which has the attribute only if some code puts it there.
+                choices = [option for option in choices if type(option) is Const] or choices
+            found = agreed(outcome for option in choices for outcome in _gives(test, option))
+            if not found and is_own and node.props.open:
+                return MAYBE * self._may_be_spread(test)
             return min(found, MAYBE) if node.gap and not test.name.startswith(("id", "data-", "aria-")) else found
         if node.tag in ("html", "body"):
-            return self._subjects.html.has_attribute(test)
-        is_named = test.name not in _ONLY_AS_WRITTEN and not test.name.startswith("data-")
-        is_spread = node.props.open and (is_named or self._names.is_spelled_in(self.files, test.value or test.name, bool(test.value)))
+            return NO if test.name == "id" else self._subjects.html.has_attribute(test)
+        is_spread = node.props.open and (not is_own or self._may_be_spread(test))
         return MAYBE * (is_spread or (bool(node.library) and self.library_may_set(test)))
+
+    def _is_always_literal(self, attribute: str) -> bool:
+        entries = (entry for site in (self.node.site, *self.node.site.callers()) for entry in site.element.attributes)
+        return all(type(entry.value) is Literal for entry in entries if type(entry) is Entry and entry.key == attribute)
+
+    def _may_be_spread(self, test: AttributeTest) -> bool:
+        if test.operator == "=" and test.value:
+            return self._names.may_reach(self.sites, test.name, test.value)
+        return self._names.is_spelled_in(self.files, test.name)
 
     def library_may_set(self, test: AttributeTest) -> bool:
         name = test.name

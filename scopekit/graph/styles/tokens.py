@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.styles.catalog import Catalog, Reached
-from scopekit.graph.values import Const, Items, Joined, Obj, StyledClass, Value, options
+from scopekit.graph.styles.takers import values_of
+from scopekit.graph.values import Const, Joined, Value
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.parsers.summary import Literal, Record, Spread
 
@@ -49,7 +50,6 @@ _NAMESPACES = {
     ("blur", "blur"): "(?:backdrop-)?blur",
     ("aspect", "aspectRatio"): "aspect",
 }
-_MAX_VALUE_DEPTH = 6
 
 
 class Use(NamedTuple):
@@ -168,31 +168,14 @@ def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list
     scripts = sorted(path for path in paths if not path.endswith(STYLE_SUFFIXES))
     for node in catalog.nodes_around(scripts):
         classes = [use.certain for use in node.classes.uses if utility.fullmatch(use.name)]
-        values = [field.value for key, field in node.props.fields.items() if key not in ("children", "className")]
-        is_written = any(reference.search(text) for value in (*values, *node.styled) for text in _texts(graph, value))
+        is_written = any(reference.search(_text(graph, value)) for value in values_of(node, skipped=["children"]))
         if (classes or is_written) and node.on_page(url):
-            found[node] = found.get(node, False) or is_written or any(classes)
+            found[node] = found.get(node, False) or (any(classes) if classes else is_written)
     return [Reached(*pair) for pair in found.items()]
 
 
-def _texts(graph: Graph, value: Value, depth: int = _MAX_VALUE_DEPTH) -> Iterator[str]:
-    """The strings in a prop or in CSS-in-JS. A template counts as written too, with the functions in it."""
-    for option in options(value) if depth else ():
-        inner: tuple[Value, ...] = ()
-        if type(option) is Const:
-            yield option.text
-        elif isinstance(option, Joined):
-            yield (
-                graph.index.source(option.path)[option.start : option.end].decode(errors="replace")
-                if option.path
-                else ""
-            )
-            inner = option.parts
-        elif type(option) is Obj:
-            inner = tuple(field.value for field in option.fields.values())
-        elif type(option) is StyledClass:
-            inner = option.styles
-        elif type(option) is Items:
-            inner = option.items
-        for each in inner:
-            yield from _texts(graph, each, depth - 1)
+def _text(graph: Graph, value: Value) -> str:
+    """A template counts as it is written, with the functions in it."""
+    if isinstance(value, Joined) and value.path:
+        return graph.index.source(value.path)[value.start : value.end].decode(errors="replace")
+    return value.text if type(value) is Const else ""
