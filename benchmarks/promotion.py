@@ -87,7 +87,7 @@ ELEMENTS = """() => {
   // The element's place in React's tree, with `*` for each row of a list.
   const placeOf = (element) => {
     const steps = [element.localName];
-    let fiber = Object.entries(element).find(([key]) => key.startsWith("__reactFiber$"))?.[1];
+    let fiber = Object.entries(element).find(([key]) => /^__react(Fiber|InternalInstance)/.test(key))?.[1];
     for (; fiber; fiber = fiber.return) steps.push(isRow(fiber) ? "*" : fiber.index);
     return steps.join();
   };

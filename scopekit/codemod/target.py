@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.codemod.chains import Link, chain_of
+from scopekit.codemod.chains import Link, chain_of, lineage
 from scopekit.codemod.repeats import (
     echoes_of,
     instance_key,
@@ -39,7 +39,9 @@ class Target(NamedTuple):
     chain: list[Link]
     level: int
     obstacle: Refused | None
-    """Why no site speaks of the group alone, if none does. A value that is its own can still be changed."""
+    """Why no site speaks of the group alone, if none does."""
+    is_distinct: bool = False
+    """Despite the obstacle, the node is one known element, so a value that is its own can be changed."""
     echoes: frozenset[tuple[str, int]] = frozenset()
     """Mounts that repeat the target's own. What they render is the same elements over again."""
 
@@ -66,9 +68,7 @@ class Target(NamedTuple):
         # A large project's forests overlap, so there the same instance may be two nodes.
         own, held = {instance_key(node) for node in self.group}, {instance_key(node) for node in holders}
         others = [node for node in holders if instance_key(node) not in own]
-        if self.obstacle and (
-            others or len(holders) > len(self.group) or self.node.row is None or is_endless(self.node)
-        ):
+        if self.obstacle and (others or len(holders) > len(self.group) or not self.is_distinct):
             raise self.obstacle
         if self.wish.reach == "shared" and len(held) > 1 and instance_key(self.node) in held:
             return holders
@@ -124,10 +124,10 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
     twins = [each for each in instances if each.identity == node.identity]
     group = [node, *(each for each in twins if each is not node and is_same(node, each))]
     seen = wish.located.seen
-    if len(group) < len(twins) or is_endless(node) or may_recur(node, seen) or is_stray_copy(node, seen):
-        if len({instance_key(each) for each in match.instances}) > 1:
-            raise _row_refusal(node, instances)
-        return Target(wish, node, group, chain, 0, _row_refusal(node, instances))
+    is_many = is_endless(node) or may_recur(node, seen) or is_stray_copy(node, seen)
+    if is_many or len(group) < len(twins):
+        is_known = all(each is match.node or is_same(match.node, each) for each in match.instances)
+        return Target(wish, node, group, chain, 0, _row_refusal(node, instances), is_known and not is_many)
     others = [chain_of(each) for each in instances if each.identity != node.identity]
     counts = []
     for level, link in enumerate(chain):
@@ -150,13 +150,13 @@ def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:
 
 def _row_refusal(node: Node, instances: list[Node]) -> Refused:
     looped = (site for site in (node.site, *node.call_sites) if site.frame.row and is_in_own_loop(node, site.place))
-    top = next(looped, None) or render_prop_host(node)
+    endless = (each.site for each in lineage(node) if each.many and is_endless(node))
+    top = next(looped, None) or next(endless, None) or render_prop_host(node)
     if top is None:
         message = f"The source at {where(node.site)} is shown in several places, by one function or variable."
         reach = f", {describe(instances)}" if len(instances) > 1 else ""
         return Refused("shared-component", f"{message} Use --reach all to change them all{reach}.")
-    message = (
-        f"This is one row of a list: the source at {where(top)} makes every row. Use --reach all to change them all"
-    )
-    uses = len({each.identity for each in instances}) - 1
-    return Refused("list-row", f"{message}{f', and the {uses} other uses of {where(node.site)}' * bool(uses)}.")
+    message = f"This is one row of a list: the source at {where(top)} makes every row."
+    is_shared = len({each.identity for each in instances}) > 1
+    reach = f", and every other use of {where(node.site)}" if is_shared else ""
+    return Refused("list-row", f"{message} Use --reach all to change them all{reach}.")

@@ -532,3 +532,27 @@ def test_a_compiled_stylesheet_is_not_written_to(check, sheet, banner):
         "b",
         styles={"top": "2px"},
     )
+
+
+def test_one_call_of_a_helper_has_its_own_text_but_not_its_own_style(check, declines):
+    fixture = """
+        // file: App.jsx
+        const link = (id, text) => <a id={id}>{text}</a>;
+        export default () => <p>{link("a", "[[Home|Start]]")}{link("b", "About")}</p>;
+    """
+    check(fixture, "#a", text="Start")
+    declines(fixture, "#a", "shared-component", styles={"top": "0"})
+
+
+def test_look_alikes_under_a_router_are_not_rows(project):
+    root = project(
+        """
+        // file: App.jsx
+        import { RouterProvider, createBrowserRouter } from "react-router";
+        const Home = () => <p><a>One</a><a>Two</a></p>;
+        const router = createBrowserRouter([{ path: "/", Component: Home }]);
+        export default () => <RouterProvider router={router} />;
+        """
+    )
+    page = "<body>\n  <p>\n    <a>\n      One\n    </a>\n    <a>\n      Two\n    </a>\n  </p>\n</body>"
+    assert "<a style={{ top: 0 }}>Two" in run(root, {"dom": page, "path": "0.1"}, styles={"top": "0"})["diff"]
