@@ -21,7 +21,6 @@ from pathlib import Path
 from types import FrameType
 
 import filelock  # noqa: F401 (loaded before any fork, so that importing it is not counted as steps)
-import merge3  # noqa: F401
 
 from scopekit.errors import ScopekitError
 from scopekit.transaction.change import Change, read_file

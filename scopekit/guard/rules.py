@@ -10,13 +10,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.guard.verdict import Reason, reason
+from scopekit.guard.verdict import ASK_CODES, Reason, reason
 from scopekit.parsers.css.nesting import split_outside_brackets
 from scopekit.parsers.css.sheet import Rule, Sheet, Statement
 from scopekit.transaction.diff import hunks
 
 if TYPE_CHECKING:
     from scopekit.guard.reach import Reach
+
+ENOUGH_REASONS = 20  # Each further rule would be matched against every page, and could not turn a `deny`.
 
 
 class RuleEdit(NamedTuple):
@@ -103,6 +105,8 @@ def judge_sheets(
     edited = list(rule_edits(*([rule for sheet in sheets for rule in sheet.rules] for sheets in (old, new))))
     reasons: list[Reason] = []
     for edit in edited:
+        if len(reasons) > ENOUGH_REASONS and any(found["code"] not in ASK_CODES for found in reasons):
+            break
         if edit.properties and not (edit.rule.selectors and all(is_confined(s, own) for s in edit.rule.selectors)):
             from scopekit.guard.rule_reach import judge_rule
 

@@ -3,6 +3,7 @@
 Invariant: only `\\n` ends a line, so joining the lines gives back the bytes.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from scopekit.transaction.change import Change, as_text
 
 CONTEXT_LINES = 3
+SPLIT_ABOVE_PAIRS = 40_000  # difflib's time grows with the product of the lengths.
+MAX_PAIRS = 25_000_000  # Past this, a block with no line to split it at is one hunk.
 
 
 class Hunk(NamedTuple):
@@ -37,10 +40,34 @@ def hunks(old: Sequence[bytes], new: Sequence[bytes]) -> list[Hunk]:
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if min(len(old), len(new)) == 0 or len(old) == len(new) == 1:
         return [Hunk(head, head + len(old), head, head + len(new))] if old or new else []
+    pairs = len(old) * len(new)
+    if pairs > SPLIT_ABOVE_PAIRS and (anchor := _anchor(old, new)):
+        at, new_at = anchor
+        return [
+            Hunk(start + a, start + b, new_start + c, new_start + d)
+            for start, new_start, found in (
+                (head, head, hunks(old[:at], new[:new_at])),
+                (head + at + 1, head + new_at + 1, hunks(old[at + 1 :], new[new_at + 1 :])),
+            )
+            for a, b, c, d in found
+        ]
+    if pairs > MAX_PAIRS:
+        return [Hunk(head, head + len(old), head, head + len(new))]
     from difflib import SequenceMatcher
 
     steps = SequenceMatcher(None, old, new).get_opcodes()
     return [Hunk(head + a, head + b, head + c, head + d) for kind, a, b, c, d in steps if kind != "equal"]
+
+
+def _anchor(old: Sequence[bytes], new: Sequence[bytes]) -> tuple[int, int] | None:
+    """Where a line near the middle is that each side has once, as in a patience diff."""
+    counts, new_counts = Counter(old), Counter(new)
+    places = {line: at for at, line in enumerate(new) if counts[line] == 1 == new_counts[line]}
+    anchors = [(at, places[line]) for at, line in enumerate(old) if line in places]
+    # Of several, the one whose shift is the median is unlikely to be a line that was moved.
+    middle = len(anchors) // 2
+    near = sorted(anchors[max(0, middle - 10) : middle + 11], key=lambda anchor: anchor[1] - anchor[0])
+    return near[len(near) // 2] if near else None
 
 
 def unified_diff(changes: Iterable[Change]) -> str:

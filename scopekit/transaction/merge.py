@@ -5,14 +5,21 @@ Invariant: two edits merge only if they touch different lines. Nothing is ever d
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 from scopekit.errors import Refused
 from scopekit.transaction.change import Change, as_bytes, read_file
 from scopekit.transaction.diff import common_ends, hunks, split_lines
 
 ABSENT = object()
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    lines: tuple[bytes, ...]
 
 
 class Conflict(Refused):
@@ -68,31 +75,31 @@ def _merge_keys(base: object, theirs: object, ours: object) -> object:
 
 
 def _merge_lines(path: str, base: list[bytes], theirs: list[bytes], ours: list[bytes]) -> bytes:
-    from merge3 import Merge3
-
+    """Unlike diff3, this takes edits on adjacent lines when their order is beyond doubt."""
     # Lines that all three share at either end are set aside, so that repeated lines there cannot mislead the diff.
     head, tail = map(min, zip(common_ends(base, theirs), common_ends(base, ours), strict=True))
-    lines, last = base[:head], base[len(base) - tail :]
-    base, theirs, ours = (side[head : len(side) - tail] for side in (base, theirs, ours))
-    for group in Merge3(base, theirs, ours).merge_groups():
-        merged = _merge_neighbours(*group[1:]) if group[0] == "conflict" else group[1]
-        if merged is None:
-            raise Conflict(path, f"near line {len(lines) + 1}")
-        lines += merged
-    return b"".join(lines + last)
-
-
-def _merge_neighbours(base: Sequence[bytes], *sides: Sequence[bytes]) -> list[bytes] | None:
-    """Three-way merge calls edits on adjacent lines a conflict. Take both when their order is beyond doubt."""
-    edits = sorted((h.start, h.end, side[h.new_start : h.new_end]) for side in sides for h in hunks(base, side))
-    for (start, end, lines), (next_start, next_end, next_lines) in pairwise(edits):
-        # Lines added next to a block that was rewritten to another length may belong inside it.
-        unsure = (start == end and len(next_lines) not in (0, next_end - next_start)) or (
-            next_start == next_end and len(lines) not in (0, end - start)
-        )
-        if next_start < end or (next_start == end and (unsure or not b"".join(lines).endswith(b"\n")) and lines):
-            return None
+    middle, *sides = (side[head : len(side) - tail] for side in (base, theirs, ours))
+    edits = sorted(
+        {
+            _Edit(head + start, head + end, tuple(side[new_start:new_end]))
+            for side in sides
+            for start, end, new_start, new_end in hunks(middle, side)
+        }
+    )
+    for first, second in pairwise(edits):
+        if _collide(first, second):
+            raise Conflict(path, f"near line {second.start + 1}")
     merged = list(base)
     for start, end, lines in reversed(edits):
         merged[start:end] = lines
-    return merged
+    return b"".join(merged)
+
+
+def _collide(first: _Edit, second: _Edit) -> bool:
+    if second.start != first.end or not first.lines:
+        return second.start < first.end
+    # Lines added next to a block that was rewritten to another length may belong inside it.
+    return not first.lines[-1].endswith(b"\n") or any(
+        added.start == added.end and len(block.lines) not in (0, block.end - block.start)
+        for added, block in ((first, second), (second, first))
+    )

@@ -300,7 +300,9 @@ def _find(path: str, keys: list[bytes], chunk: Chunk, at: int, drift: int) -> in
         places = (stated + side * distance for distance in range(len(keys) + 1) for side in (1, -1))
     at_top = [line.removeprefix(BOM_UTF8) for line in wanted[:1]] + wanted[1:]
     for place in places:
-        if at <= place <= last and all(keys[place + i] == line for i, line in enumerate(wanted if place else at_top)):
+        lines = wanted if place else at_top
+        end = place + len(lines)
+        if at <= place <= last and keys[end - 1 : end][: len(lines)] == lines[-1:] and keys[place:end] == lines:
             return place
     cause = _misfit(keys, [line.removeprefix(BOM_UTF8) for line in wanted])
     raise Refused("patch-mismatch", f"The patch does not fit {path}: {cause}. Read the file and try again.")

@@ -1,3 +1,4 @@
+import random
 import shutil
 import subprocess
 
@@ -85,6 +86,20 @@ def test_merge_takes_both_edits_or_reports_a_conflict(ours, theirs, replacement,
         assert ours == theirs
     else:
         assert merged == with_edits(mine | yours) == with_edits(yours | mine)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scattered_edits_of_a_long_file_are_diffed_and_merged(tmp_path, seed):
+    chance = random.Random(seed)
+    base = [line for n in range(1500) for line in (b".c%d {\n" % n, b"  top: 0;\n", b"}\n")]
+    places = chance.sample(range(1, len(base), 3), 800)
+    mine, yours = ({n: chance.choice([b"", b"x\n", b"x\ny\n"]) for n in half} for half in (places[:400], places[400:]))
+    before, after, current, both = (
+        b"".join(edits.get(n, line) for n, line in enumerate(base)) for edits in ({}, mine, yours, mine | yours)
+    )
+    change = Change("f", before, after)
+    assert merge(change, current).after == both
+    assert patched(tmp_path, current, as_bytes(unified_diff([change._replace(before=current)]))) == {"f": after}
 
 
 @pytest.mark.parametrize(
