@@ -196,7 +196,7 @@ class Index:
         return dict.fromkeys(self._visible(list(files))).keys() if self._other_python() else files
 
     def _with_suffix(self, *suffixes: str) -> list[str]:
-        return [path for path in self._files() if path.endswith(suffixes)]
+        return self._visible(self._words.with_suffix(*suffixes))
 
     def _markup_files(self) -> list[str]:
         return self._words.with_markup()
@@ -249,7 +249,7 @@ class Index:
         """The Python files that build no page: a back end is not worth parsing."""
 
         def compute() -> set[str]:
-            scripts = {path for path in self._words.files if path.endswith(".py")}
+            scripts = set(self._words.with_suffix(".py"))
             return scripts.difference(self._markup_files()) if scripts else scripts
 
         return self._remembered("other-python", compute)

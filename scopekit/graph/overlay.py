@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from scopekit.graph.disk import child
 from scopekit.graph.index import Index, Value
-from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES, may_hold_markup
+from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES, loads_whole, may_hold_markup
 from scopekit.parsers.summary import Summary
 
 
@@ -41,6 +41,9 @@ class Overlay(Index):
     def _files(self) -> Collection[str]:
         return dict.fromkeys(self._amend(self._base.files, lambda *_: True)).keys()
 
+    def with_suffix(self, *suffixes: str) -> list[str]:
+        return self._amend(self._base.with_suffix(*suffixes), lambda path, _: path.endswith(suffixes))
+
     def markup_files(self) -> list[str]:
         return self._amend(self._base.markup_files(), may_hold_markup)
 
@@ -57,7 +60,7 @@ class Overlay(Index):
         return self._amend(self._base.importing(name), lambda path, _: path.endswith(SCRIPT_SUFFIXES))
 
     def passing_on(self) -> list[str]:
-        return self._amend(self._base.passing_on(), lambda path, _: path.endswith(SCRIPT_SUFFIXES))
+        return self._amend(self._base.passing_on(), loads_whole)
 
     def _amend(self, found: Collection[str], holds: Callable[[str, bytes], bool]) -> list[str]:
         written = [

@@ -8,6 +8,7 @@ import marshal
 import os
 import sqlite3
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
@@ -39,6 +40,7 @@ SPELLING = b"\xfc" + bytes(
     byte + 128 if bytes([byte]).isupper() else byte if bytes([byte]).isalnum() else 32 for byte in range(1, 256)
 )
 MARKUP_WORD, WHOLE_MODULE_WORD = "\xff", "\xfd"  # No text spells these.
+MARKS = {MARKUP_WORD: may_hold_markup, WHOLE_MODULE_WORD: loads_whole}
 IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
 SPARE_VERSIONS = 5_000  # The database starts afresh once old versions outnumber current ones by this many.
 
@@ -56,8 +58,7 @@ def import_words(specifier: bytes) -> list[str]:
 def _text(path: str, source: bytes) -> str:
     specifiers = set(quoted_specifiers(source)) if path.endswith(SCRIPT_SUFFIXES) else ()
     imports = (word for specifier in specifiers for word in import_words(specifier))
-    marks = MARKUP_WORD * may_hold_markup(path, source), WHOLE_MODULE_WORD * bool(specifiers and loads_whole(source))
-    return " ".join((spell(source), *marks, *imports))
+    return " ".join((spell(source), *(mark for mark, holds in MARKS.items() if holds(path, source)), *imports))
 
 
 class WordIndex:
@@ -73,6 +74,9 @@ class WordIndex:
         self._numbers: dict[str, int] = {}
         self._paths: dict[int, str] = {}
         self._changed: set[str] = set()
+        self._by_suffix: dict[tuple[str, ...], list[str]] = {}
+        self._by_mark: dict[str, list[str]] = {}
+        """These two grow with the project, so they outlast the edits that leave them true."""
         self._is_overgrown = False
         self.tree = FileTree(root)
         self._run(lambda _: None)
@@ -103,11 +107,21 @@ class WordIndex:
 
         return self._current(self._run(search))
 
+    def with_suffix(self, *suffixes: str) -> list[str]:
+        if suffixes not in self._by_suffix:
+            self._by_suffix[suffixes] = [path for path in self._stamps if path.endswith(suffixes)]
+        return self._by_suffix[suffixes]
+
     def with_markup(self) -> list[str]:
-        return self.with_phrase([MARKUP_WORD])
+        return self._marked(MARKUP_WORD)
 
     def with_whole_modules(self) -> list[str]:
-        return self.with_phrase([WHOLE_MODULE_WORD])
+        return self._marked(WHOLE_MODULE_WORD)
+
+    def _marked(self, mark: str) -> list[str]:
+        if mark not in self._by_mark:
+            self._by_mark[mark] = self.with_phrase([mark])
+        return self._by_mark[mark]
 
     def _matching(self, phrase: str) -> list[str]:
         query = "SELECT rowid FROM words WHERE words MATCH ?"
@@ -134,6 +148,7 @@ class WordIndex:
 
     def _load(self, connection: sqlite3.Connection) -> None:
         self._changed.update(self._stamps)
+        self._by_suffix, self._by_mark = {}, {}
         row = connection.execute("SELECT checksum, CAST(value AS BLOB) FROM manifest WHERE value NOT NULL").fetchone()
         is_sound = row and zlib.crc32(row[1], self._rules) == row[0]
         state, self._stamps, numbers = marshal.loads(row[1]) if is_sound else (None, {}, [])
@@ -146,6 +161,7 @@ class WordIndex:
         prefix = self._prefix
         stale = set()
         if (found := self.tree.update(suspects)) is not None:
+            self._by_suffix, self._by_mark = {}, {}
             for path in self._stamps.keys() - found:
                 del self._paths[self._numbers.pop(path)]
                 self._changed.add(path)
@@ -186,6 +202,10 @@ class WordIndex:
             self._paths.pop(previous, None)
             self._numbers[path], self._paths[number] = number, path
             self._changed.add(path)
+            for mark, marked in list(self._by_mark.items()):
+                was_marked = bisect_left(marked, path) < bisect_right(marked, path)
+                if was_marked != (MARKS[mark](path, source) and not reason_to_skip(path, source)):
+                    del self._by_mark[mark]
 
 
 def _identity_of(connection: sqlite3.Connection) -> int:

@@ -69,8 +69,10 @@ def quoted_specifiers(source: bytes) -> list[bytes]:
     return [found for keyword in (b"from", b"import", b"require") for found in re.findall(keyword + quoted, source)]
 
 
-def loads_whole(source: bytes) -> bool:
-    """False only if a script names each export that it takes from another."""
+def loads_whole(path: str, source: bytes) -> bool:
+    """False only if the file is no script, or names each export that it takes from another."""
+    if not path.endswith(SCRIPT_SUFFIXES):
+        return False
     return bool(re.search(rb"\*\s*(?:from|as)\b", source)) or b"import(" in source or b"require(" in source
 
 

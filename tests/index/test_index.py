@@ -111,7 +111,7 @@ def test_ignored_and_linked_files_that_were_read_are_kept_fresh(root, index):
 
 
 STEPS = st.tuples(
-    st.sampled_from(["write", "write", "delete", "move", "ignore", "drop cache"]),
+    st.sampled_from(["write", "write", "blank", "delete", "move", "ignore", "drop cache"]),
     st.sampled_from(["A.jsx", "src/A.jsx", "src/ui/B.jsx", "lib/ui/B.jsx"]),
     st.sampled_from(["nav", "main"]),
     st.booleans(),
@@ -119,7 +119,7 @@ STEPS = st.tuples(
 
 
 @pytest.mark.parametrize("is_watching", [False, True])
-@settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(STEPS, max_size=10))
 def test_after_any_changes_the_index_describes_the_disk(tmp_path_factory, is_watching, steps):
     root = write_project(tmp_path_factory.mktemp("app"), {})
@@ -129,6 +129,8 @@ def test_after_any_changes_the_index_describes_the_disk(tmp_path_factory, is_wat
     for action, path, tag, should_ask in [*steps, ("", "", "nav", True)]:
         if action == "write":
             write_project(root, {path: f"<{tag} />"})
+        elif action == "blank":
+            write_project(root, {path: ""})
         elif action == "delete":
             (root / path).unlink(missing_ok=True)
         elif action == "move" and (root / "src").exists():
@@ -140,11 +142,12 @@ def test_after_any_changes_the_index_describes_the_disk(tmp_path_factory, is_wat
             shutil.rmtree(cache_folder(str(root)), ignore_errors=True)
         if should_ask:
             index.refresh()
-            truth = {
-                p: [text[1:-3].decode()] for p, text in read_project(root).items() if p.endswith("x") and p != ignored
-            }
+            texts = {path: text for path, text in read_project(root).items() if path.endswith("x") and path != ignored}
+            truth = {path: text[1:-3].decode().split() for path, text in texts.items()}
             assert {path: tags(index, path) for path in index.files} == truth
             assert index.mentioning(tag) == sorted(path for path in truth if truth[path] == [tag])
+            assert index.markup_files() == sorted(filter(truth.get, truth))
+            assert index.with_suffix(".jsx") == sorted(truth)
     index.close()
 
 
