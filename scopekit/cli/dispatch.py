@@ -10,6 +10,9 @@ from typing import Any, NoReturn
 from scopekit.cli.common import print_json
 from scopekit.errors import ScopekitError
 
+# A message may quote its input, which must not act on the terminal.
+CONTROL_CODES = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+
 
 class Formatter(argparse.HelpFormatter):
     def __init__(self, prog: str) -> None:
@@ -42,7 +45,7 @@ def dispatch(commands: dict[str, tuple[str, str]], words: list[str]) -> int:
     if "--json" in words:
         print_json({"error": {"code": failure.code, "message": failure.message}})
     else:
-        print(f"scopekit: {failure.message}", file=sys.stderr)
+        print(f"scopekit: {failure.message.translate(CONTROL_CODES)}", file=sys.stderr)
     return failure.exit_code
 
 

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from scopekit.cli.common import print_json
 from scopekit.graph.cache import cache_folder
 from scopekit.graph.index import Index
+from scopekit.graph.packages import Packages
 from scopekit.graph.root import find_root
 
 
@@ -19,11 +20,7 @@ def run_index(arguments: Namespace) -> int:
     index = Index(find_root(arguments.root))
     parsed = _build_with_progress(index) if sys.stderr.isatty() else index.build()
     seconds = round(time.monotonic() - started, 2)
-    problems = [
-        {"file": path, **diagnostic._asdict()}
-        for path in (index.files if arguments.problems else ())
-        for diagnostic in index.summary(path).diagnostics
-    ]
+    problems = _problems(index) if arguments.problems else []
     if arguments.json:
         report = {"root": index.root, "cache": cache_folder(index.root), "files": len(index.files), "parsed": parsed}
         print_json(report | {"seconds": seconds} | ({"problems": problems} if arguments.problems else {}))
@@ -32,6 +29,11 @@ def run_index(arguments: Namespace) -> int:
         print("{file}:{line}: {message} [{code}]".format_map(problem))
     print(f"Indexed {len(index.files):,} files in {index.root} ({parsed:,} parsed, {seconds} s).")
     return 0
+
+
+def _problems(index: Index) -> list[dict[str, object]]:
+    faults = [(path, fault) for path in index.files for fault in index.summary(path).diagnostics]
+    return [{"file": path, **fault._asdict()} for path, fault in Packages(index).faults(index.files) + faults]
 
 
 def _build_with_progress(index: Index) -> int:

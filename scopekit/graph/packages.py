@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
@@ -17,7 +17,8 @@ from scopekit.graph.disk import child
 from scopekit.graph.index import Index
 from scopekit.graph.root import ancestors
 from scopekit.parsers.bundler import HERE, Bundler, read_bundler
-from scopekit.parsers.settings import read_json, read_pnpm_workspaces, strings, table
+from scopekit.parsers.settings import json_faults, read_json, read_pnpm_workspaces, strings, table
+from scopekit.parsers.summary import Diagnostic
 
 MANIFESTS = ("package.json", "tsconfig.json", "jsconfig.json")
 BUNDLER_FILES = ("vite.config.", "webpack.", "rspack.config.", "rsbuild.config.", "craco.config.", "next.config.")
@@ -50,6 +51,7 @@ class Packages:
         self._scopes: dict[str, Scope] = {}
         self._tsconfigs: dict[str, list[tuple[str, Paths]]] = {}
         self._members: dict[str, dict[str, str]] = {}
+        self._empty: set[str] = set()
 
     def join(self, folder: str, path: str) -> str:
         joined = posixpath.normpath(child(folder, path.replace("\\", "/"))).lstrip("/")
@@ -58,7 +60,24 @@ class Packages:
         return "" if joined == "." else joined
 
     def settings(self, path: str) -> dict[str, Any]:
-        return self._index.derived("json", path, read_json) if self._index.exists(path) else {}
+        if not self._index.exists(path):
+            return {}
+        if not (settings := self._index.derived("json", path, read_json)):
+            self._empty.add(path)
+        return settings
+
+    def faults(self, paths: Iterable[str]) -> list[tuple[str, Diagnostic]]:
+        """The settings in force for these files that could not be read."""
+        folders = {posixpath.dirname(path) for path in paths}
+        for folder in folders:
+            self._paths_for(folder)
+        above = {each for folder in folders for each in ancestors(folder)}
+        return [
+            (path, fault)
+            for path in sorted(self._empty)
+            if posixpath.dirname(path) in above or path.startswith("../")
+            for fault in self._index.derived("json-faults", path, json_faults)
+        ]
 
     def scope(self, folder: str) -> Scope:
         if folder not in self._scopes:

@@ -237,8 +237,11 @@ def cut_off_since(graph: Graph, cut_offs: int) -> list[reports.DiagnosticReport]
 def diagnostics(graph: Graph, paths: Iterable[str]) -> list[reports.DiagnosticReport]:
     """What could not be read of the files behind an answer."""
     expanding = styles_of(graph).loading.diagnostics
-    return [
-        {"file": path, "line": found.line, "code": found.code, "message": found.message}
-        for path in dict.fromkeys(paths)
+    paths = dict.fromkeys(paths)
+    faults = [
+        (path, found)
+        for path in paths
         for found in (*graph.index.summary(path).diagnostics[:MAX_DIAGNOSTICS], *expanding.get(path, ()))
     ]
+    faults += graph.resolver.packages.faults(paths)
+    return [{"file": path, "line": found.line, "code": found.code, "message": found.message} for path, found in faults]

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 def project_path(graph: Graph, name: str) -> str:
-    real = os.path.realpath(os.path.join(graph.root, name))
+    try:
+        real = os.path.realpath(os.path.join(graph.root, name))
+    except ValueError:  # No file can have this name.
+        return name
     is_inside = real.startswith(os.path.join(graph.root, ""))
     return os.path.relpath(real if is_inside else os.path.join(graph.root, name), graph.root).replace(os.sep, "/")
 

@@ -104,6 +104,18 @@ def test_an_untidy_tsconfig_gives_the_tidy_answer(root, tsconfig):
     assert owner(write_project(root, {"tsconfig.json": tsconfig})) == OWNER
 
 
+def test_a_broken_tsconfig_is_named_in_the_answer_that_it_spoils(root):
+    write_project(root, {"tsconfig.json": '{\n"compilerOptions": {\n"paths" {}}}', "other/package.json": "{"})
+    diagnostics = run_cli(root, "owner", "main > .sale", "--json").json["diagnostics"]
+    for found in (diagnostics, run_cli(root, "index", "--problems", "--json").json["problems"]):
+        assert [(each["file"], each["line"], each["code"]) for each in found] == [("tsconfig.json", 3, "bad-settings")]
+
+
+def test_input_that_an_error_quotes_cannot_act_on_the_terminal(root):
+    refusal = run_cli(root, "owner", "\x1b[2Jmain")
+    assert (refusal.code, "[2Jmain" in refusal.stderr, "\x1b" in refusal.stderr) == (2, True, False)
+
+
 def overwrite(damaged):
     def damage(cache):
         for path in cache.iterdir():

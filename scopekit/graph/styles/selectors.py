@@ -69,7 +69,11 @@ def parse_selector(text: str, module: str = "") -> tuple[Selector, ...]:
     parser = _Parser(text, module)
     if len(text) > MAX_LENGTH:
         parser.fail(f"it is longer than {MAX_LENGTH:,} characters")
-    return parser.selector_list(parse_component_value_list(text, skip_comments=True), bool(module), 0)
+    try:
+        tokens = parse_component_value_list(text, skip_comments=True)
+    except ValueError:
+        parser.fail("a number in it is too long")
+    return parser.selector_list(tokens, bool(module), 0)
 
 
 def readable_selectors(text: str, module: str) -> tuple[Selector, ...]:
