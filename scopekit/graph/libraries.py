@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from scopekit.graph import dash, mui
+from scopekit.graph import antd, dash, mui
 from scopekit.graph.builtins import REACT_PACKAGES
 
 
@@ -22,6 +22,8 @@ class Shape(NamedTuple):
     parts: str = ""
     """The library's other components that it renders inside its outermost element."""
     in_portal: bool = False
+    solid: bool = False
+    """It has one outermost element, although the tag and classes of that are not known."""
 
 
 def _names(text: str) -> frozenset[str]:
@@ -49,6 +51,16 @@ _NEXT = {
     "next/script": HIDDEN,
 }
 _MOTION = ("framer-motion", "motion/react", "motion/react-client", "motion/react-m", "@react-spring/web")
+_KITS = (
+    *("antd", "primereact", "react-bootstrap", "reactstrap", "semantic-ui-react"),
+    *("@blueprintjs/", "@carbon/", "@chakra-ui/", "@fluentui/", "@heroui/", "@mantine/", "@nextui-org/", "@mui/joy"),
+)
+_SOLID = _names(
+    "ActionIcon Alert Anchor Avatar Badge Body Box Button ButtonGroup Card CardBody CardFooter CardHeader Center "
+    "Checkbox Chip Col Container Divider Flex Footer Grid GridItem HStack Header Heading IconButton Image Input Label "
+    "Link List ListItem Nav Navbar Paper Password Progress Row Search SimpleGrid Spacer Spinner Stack Switch Table Tag "
+    "Tbody Td Text TextArea TextInput Textarea Th Thead Title Tr VStack"
+)
 _RADIX_WITHOUT_ROOT = _names("alertdialog contextmenu dialog dropdownmenu hovercard popover select tooltip")
 _RADIX_TAGS = {
     **dict.fromkeys(_names("Action Cancel Close Trigger"), "button"),
@@ -77,7 +89,7 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
     if package == "lucide-react":
         return Shape("gap", "svg", "lucide")
     if "icon" in package or ".svg" in package:
-        return Shape("gap", "span" if package.startswith("@ant-design") else "svg")
+        return Shape("gap", "span", "anticon") if package.startswith("@ant-design") else Shape("gap", "svg")
     if name in _BY_NAME:
         return _BY_NAME[name]
     if package in _MOTION and name.islower() and "()" not in names:
@@ -86,6 +98,11 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
         return {"Link": Shape("single", "a"), "NavLink": Shape("single", "a"), "Router": THROUGH}.get(name, GAP)
     if package.startswith(mui.PACKAGES) and name != "Tooltip" and re.fullmatch(r"[A-Z]\w+", name):
         return _mui(name)
+    if package == "antd" and (dotted := ".".join(names)) in antd.ROOT_CLASSES:
+        shape = Shape("single", antd.SINGLE[dotted] or None) if dotted in antd.SINGLE else GAP
+        return shape._replace(classes=antd.ROOT_CLASSES[dotted], parts=antd.PARTS.get(dotted, ""))
+    if name in _SOLID and package.startswith(_KITS):
+        return Shape("gap", solid=True)
     if package == "formik" and name == "Form":
         return Shape("single", "form")
     return GAP

@@ -48,7 +48,7 @@ class SeenClasses:
         self.layers = sum(_STYLED_COMPONENT.match(name) is not None for name in seen.classes)
         labels = (found[1] or found[2] for found in map(_STYLED_NAME.fullmatch, seen.classes) if found)
         self.labels = costs.labels.intersection(labels)
-        foreign = (name for name, weight in self.weighed if not weight or name.startswith("Mui"))
+        foreign = (name for name, weight in self.weighed if not weight or name in costs.of_libraries)
         self.kin = {name: kin for name in foreign if (kin := costs.kinship.read(name))}
         self.costs: tuple[dict[Look, float], dict[Look, float]] = ({}, {})
         """For outermost elements, and for inner ones."""
@@ -70,6 +70,7 @@ class ClassCosts:
             self.looks[node] = self._distinct.get(key) or self._distinct.setdefault(key, Look(node))
         self.kinship = Kinship(look.pedigree for look in self._distinct.values())
         self.labels = frozenset(look.label for look in self._distinct.values())
+        self.of_libraries = {name for look in self._distinct.values() for name in look.node.shape.classes.split()}
         self.has_layers = any(look.layers for look in self._distinct.values())
 
     def of(self, seen: Seen) -> SeenClasses:

@@ -16,7 +16,7 @@ from scopekit.locate.seen import CUT
 from scopekit.locate.traits import name_key
 
 _VAGUE_WORDS = frozenset({"core", "design", "icon", "icons", "js", "lab", "material", "react", "system", "ui"})
-_CLASS_PREFIXES = {"antd": "ant", "primereact": "p", "material-ui": "mui"}
+_CLASS_PREFIXES = {"antd": "ant", "@ant-design/icons": "anticon", "primereact": "p", "material-ui": "mui"}
 _MODIFIER_PROPS = ("variant", "size")
 _OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.0, 1.8, 1.2, 0.8
 
@@ -58,7 +58,7 @@ def pedigree(node: Node) -> Pedigree:
     texts = [text_of(option) for value in given for option in options(value)]
     return Pedigree(
         family,
-        frozenset(name_key(name).removeprefix(family) for name in written),
+        frozenset(name_key(name.lower().removeprefix(family)) for name in written) - {""},
         frozenset(map(name_key, node.shape.parts.split())),
         None if None in texts else frozenset(text.lower() for text in texts if text),
     )

@@ -90,7 +90,7 @@ class Order:
         end = self._state()
         self._free[at].append((end, MISSING * 0.75 if node.tag == "svg" else _EMPTY_GAP))
         self._free[after].append((end, 0.0))
-        if not node.tag:
+        if may_be_transparent(node):
             self._taking[after].append((node, after, _SECOND_ROOT))
         if may_be_transparent(node) and node.children:
             inside = self._state()

@@ -30,7 +30,7 @@ _NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selecte
 _LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
 _CONTAINERS = ("div", "main", "pre", "section", "span")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
-_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root)$|\$\d+$")
+_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root|outlined|filled|twotone)$|\$\d+$")
 PRESENT = HOLE + HOLE
 """The spelling of an attribute that is set to `true`."""
 
@@ -53,7 +53,7 @@ def name_key(name: str) -> str:
 
 def may_be_transparent(node: Node) -> bool:
     """Whether a gap may show its content with no element around it."""
-    return node.gap and not node.tag and not node.root_class
+    return node.gap and not node.tag and not node.root_class and not node.shape.solid
 
 
 def written_texts(parts: list[Part]) -> list[str]:
