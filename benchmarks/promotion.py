@@ -68,6 +68,7 @@ TEXT_SHARE = 0.2
 STEADY = """
 let seed = 1;
 Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+window.setInterval = () => 0;
 const still = new CSSStyleSheet();
 still.replaceSync("*, ::before, ::after { transition: none !important; animation: none !important }");
 document.adoptedStyleSheets.push(still);
