@@ -22,7 +22,7 @@ EXAMPLES = ["bakery", "console", "trails", "library=/,/join.html"]
 IS_AT_REST = """() => {
     const [before, now] = [window.elementCount, document.body.querySelectorAll("*").length];
     window.elementCount = now;
-    return now === before && document.body.innerText.length > 50 && window.__gddLive;
+    return now === before && document.body.innerText.length > 50 && Boolean(window.__gddLive);
 }"""
 ASK = """async ([selectors, hints]) => {
     const { ownerOf, settings } = await import("/__scopekit/runtime/evidence.js");
@@ -38,9 +38,20 @@ ASK = """async ([selectors, hints]) => {
 }"""
 
 
-def score_page(page, most, tallies, times, misses):
-    page.wait_for_load_state("networkidle")
+def open_at_rest(page, address):
+    """A lazy route shows a placeholder for as long as its modules take to compile."""
+    loading = set()
+    page.on("request", lambda request: loading.add(request))
+    for end in ("requestfinished", "requestfailed"):
+        page.on(end, lambda request: loading.discard(request))
+    Overlay(page, address)
     page.wait_for_function(IS_AT_REST, polling=1500)
+    while any(request.resource_type == "script" for request in loading):
+        page.wait_for_timeout(1500)
+    page.wait_for_timeout(1500)
+
+
+def score_page(page, most, tallies, times, misses):
     visible = [element for element in observe(page).elements if element["visible"]]
     elements = visible[:: max(1, -(-len(visible) // most))]
     for hints, tally in tallies.items():
@@ -71,7 +82,7 @@ def main():
                 for path in (paths or "/").split(","):
                     with browser.new_page(viewport=VIEWPORT) as page:
                         page.set_default_timeout(120_000)
-                        Overlay(page, live.address.rstrip("/") + path)
+                        open_at_rest(page, live.address.rstrip("/") + path)
                         score_page(page, arguments.most, tallies, times, misses)
             for hints, tally in tallies.items():
                 right, exact = (tally[key] / tally["all"] for key in ("right", "exact"))

@@ -5,7 +5,7 @@ import { contrasts } from "./contrast.js";
 import { evidenceFor, ownerOf } from "./evidence.js";
 import { outline } from "./outline.js";
 import { createPanel } from "./panel.js";
-import { ownerLabel, startPicking } from "./picker.js";
+import { ownerLabel, ownerOfHovered, startPicking } from "./picker.js";
 import { textNodes } from "./preview.js";
 import { reportFor } from "./report.js";
 import { activate, activeTool, addStyles, addTool, dock, isOurs, isTyping, setBadge, showError, toast } from "./shell.js";
@@ -49,13 +49,9 @@ const actions = {
 const panel = createPanel(actions);
 
 async function pick(element) {
+  const owner = ownerOfHovered(element);
   const report = reportFor(element);
-  const page = {
-    anchor: anchorFor(element),
-    width: innerWidth,
-    hasText: textNodes(element).length === 1,
-    contrasts: contrasts(element),
-  };
+  const anchor = anchorFor(element);
   const click = { owner: null };
   Object.assign(last, { element, report, picking: false });
   early = click;
@@ -66,9 +62,10 @@ async function pick(element) {
   try {
     const evidence = await evidenceFor(element);
     last.report = { ...report, evidence };
-    click.owner = await call("owner", { evidence });
+    click.owner = await owner;
     if (early !== click) return;
     render();
+    const page = { anchor, width: innerWidth, hasText: textNodes(element).length === 1, contrasts: contrasts(element) };
     await call("live.pick", { evidence, report, page });
   } catch (error) {
     showError(error);

@@ -54,10 +54,16 @@ async function name(picking) {
   if (picking.asking) return;
   picking.asking = true;
   for (let asked; picking === current && asked !== picking.hovered && (asked = picking.hovered); ) {
-    const owner = await ownerOf(asked).catch(() => null);
+    picking.named = { element: asked, owner: ownerOf(asked) };
+    const owner = await picking.named.owner.catch(() => null);
     if (asked === picking.hovered) picking.box.label(ownerLabel(asked, owner));
   }
   picking.asking = false;
+}
+
+/** The owner of an element, without asking again for the one that is outlined. */
+export function ownerOfHovered(element) {
+  return current?.named?.element === element ? current.named.owner : ownerOf(element);
 }
 
 function hover(element) {
