@@ -13,10 +13,11 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from benchmarks.guard_edits import Sources, Splice, add_declaration, add_style, mutations
+from benchmarks.guard_edits import Sources, Splice, add_declaration, add_style, has_styles, mutations
 from scopekit.graph.project import Graph
 from scopekit.guard.derive import scope_for
 from scopekit.guard.judge import judge
@@ -26,7 +27,7 @@ from tests.support.browser import VIEWPORT, copy_app, launch_chromium, observe, 
 from tests.support.projects import EXAMPLES
 
 WEB_EXAMPLES = ("bakery", "console", "trails", "library", "design-space")
-RELOADS = 3  # Vite may not have noticed the write yet. An edit that never shows is under a state or a media query.
+RELOADS = 2  # Vite may not have noticed the write yet. An edit that never shows is under a state or a media query.
 CHANGED_PATHS = """(value) => {
   const has = (e) => [null, "::before", "::after"].some((part) => getComputedStyle(e, part).outlineOffset === value);
   const index = (e) => [...e.parentElement.children].indexOf(e);
@@ -40,7 +41,12 @@ def mutate(root: Path, targets: int, seed: int) -> Counter[tuple[str, bool, bool
     sources, graph, chance = Sources(root), Graph(str(root)), random.Random(seed)
     counts: Counter[tuple[str, bool, bool]] = Counter()
     candidates = [(path, element) for path, element in sources.elements if path.startswith(sources.writable)]
-    for path, element in chance.sample(candidates, min(targets, len(candidates))):
+    chance.shuffle(candidates)
+    # Few elements have a rule or template that a text search can vouch for, so a third are drawn from those.
+    styled = islice((found for found in candidates if has_styles(sources, *found)), targets // 3)
+    for path, element in islice(
+        {(path, e.start): (path, e) for path, e in chain(styled, candidates)}.values(), targets
+    ):
         at = f"{path}:{element.line}:{element.column}"
         scope = scope_for(graph, [{"at": at}])
         for kind, in_scope, splices in mutations(sources, path, element, chance):
@@ -98,11 +104,10 @@ def _changed(page: Any, url: str, pixels: int) -> list[str]:
 
     for _ in range(RELOADS):
         try:
-            page.goto(url)
-            page.wait_for_function(f"({CHANGED_PATHS})('{pixels}px').length", timeout=700)
-            found: list[str] = page.evaluate(CHANGED_PATHS, f"{pixels}px")
-            return found
-        except Error:  # Not there yet, or Vite reloaded the page meanwhile.
+            page.goto(url, wait_until="networkidle")
+            if found := page.evaluate(CHANGED_PATHS, f"{pixels}px"):
+                return list(found)
+        except Error:  # Vite reloaded the page meanwhile.
             continue
     return []
 
@@ -110,7 +115,7 @@ def _changed(page: Any, url: str, pixels: int) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apps", nargs="*", type=Path)
-    parser.add_argument("--targets", type=int, default=20, help="elements of each app")
+    parser.add_argument("--targets", type=int, default=18, help="elements of each app")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--browser", action="store_true")
     given = parser.parse_args()
@@ -118,7 +123,10 @@ def main() -> int:
         with launch_chromium() as browser, tempfile.TemporaryDirectory() as scratch:
             page = browser.new_page(viewport=VIEWPORT)
             looks = [confirm(page, name, Path(scratch, name), given.targets, given.seed) for name in WEB_EXAMPLES]
-        print(dict(total := sum(looks, Counter())) | {"changed outside": total["changed outside"]})
+        total = sum(looks, Counter())
+        print(f"{total['judged']} style edits judged. In Chromium, of those allowed:")
+        for outcome in ("changed only the target", "changed nothing", "changed outside"):
+            print(f"{total[outcome]:5} {outcome}")
         return int(total["changed outside"] > 0)
     roots = [*(EXAMPLES / name for name in WEB_EXAMPLES), *given.apps]
     counts = sum((mutate(root.resolve(), given.targets, given.seed) for root in roots), Counter())

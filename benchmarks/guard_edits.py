@@ -199,6 +199,12 @@ def _out_of_scope(
         yield "shared template", _template(sources, path, element)
 
 
+def has_styles(sources: Sources, path: str, element: Element) -> bool:
+    if isinstance(element.tag, str):
+        return any(_rules_of(sources, *found) for found in sources.classes(path, element))
+    return bool(_template(sources, path, element))
+
+
 def _rules_of(sources: Sources, name: bytes, module: str) -> list[Rule]:
     wanted = [rule for rule in sources.rules if rule.selectors == (f".{name.decode()}",) and rule.head[0] != "@"]
     return [rule for rule in wanted if rule.path == module or not (module or ".module." in rule.path)]

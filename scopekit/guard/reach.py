@@ -7,6 +7,7 @@ whichever of them is on disk.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from scopekit.graph.index import Index
     from scopekit.graph.project import Graph
     from scopekit.guard.territory import Territory
+
+LINKS = rb"(?:composes|@(?:extend|apply|import|use|forward))\b[^;{}]*"
 
 
 class Reach:
@@ -40,12 +43,7 @@ class Reach:
             for path, content in contents.items()
             if content != (index.source(path) if index.exists(path) else None)
         }
-        if not differing:
-            return self._graph
-        graph = self._graph.overlay(differing)
-        if all(path.endswith(STYLE_SUFFIXES) and index.exists(path) and differing[path] for path in differing):
-            graph.cache["forests"] = self._graph.cache.setdefault("forests", {})  # What is rendered is the same.
-        return graph
+        return self._graph.overlay(differing) if differing else self._graph
 
     @cached_property
     def before(self) -> Graph:
@@ -61,6 +59,14 @@ class Reach:
         from scopekit.guard.territory import Territory
 
         return Territory(self.before, self.scope), Territory(self.after, self.scope)
+
+    @cached_property
+    def keeps_matches(self) -> bool:
+        """Whether a selector matches the same elements after as before, because only rules change."""
+        return all(
+            path.endswith(STYLE_SUFFIXES) and before and after and re.findall(LINKS, before) == re.findall(LINKS, after)
+            for path, before, after, _, _ in self.changes
+        )
 
     @property
     def index(self) -> Index:

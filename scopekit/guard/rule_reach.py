@@ -78,6 +78,8 @@ def _hidden_users(territory: Territory, rule: Rule) -> Iterator[str]:
 def judge_rule(reach: Reach, path: str, edit: RuleEdit) -> Iterator[Reason]:
     own, line = reach.scope.selectors.get(path, ()), edit.rule.line
     sides, rule = reach.territories[edit.is_new :], edit.rule._replace(path=path)
+    if reach.keeps_matches and not (edit.is_new and is_module(path)):  # A module's rules decide what it exports.
+        sides = reach.territories[:1]
     matched: list[tuple[Territory, Node]] = []
     others: list[str] = []
     unconfined = [selector for selector in rule.selectors if not is_confined(selector, own)]
