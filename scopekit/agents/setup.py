@@ -58,7 +58,10 @@ def carry_out(root: str, changes: Iterable[Change]) -> None:
     for change in changes:
         path = os.path.join(root, change.path)
         if change.after is not None:
-            write_atomically(path, change.after)
+            try:
+                write_atomically(path, change.after)
+            except OSError as error:  # It would name the temporary file.
+                raise OSError(error.errno, error.strerror, path) from None
             continue
         os.remove(path)
         for folder in filter(None, ancestors(os.path.dirname(change.path))):

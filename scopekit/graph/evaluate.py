@@ -65,8 +65,11 @@ class Scope:
             if name in scope.bindings:
                 value = scope.values.get(name)
                 if value is None:
-                    scope.values[name] = UNKNOWN
-                    value = scope.values[name] = evaluate(scope.bindings[name], scope)
+                    value = scope.values[name] = UNKNOWN
+                    try:
+                        value = scope.values[name] = evaluate(scope.bindings[name], scope)
+                    except RecursionError:  # Thousands of names, each defined by the one before.
+                        return value
                 return value
             scope = scope.outer
         if name == "arguments" and self.arguments is not None:

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import anyio.to_thread
-from mcp.server.mcpserver import MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from scopekit.errors import ScopekitError
@@ -20,6 +22,30 @@ from scopekit.errors import ScopekitError
 Function = TypeVar("Function", bound=Callable[..., Any])
 MAX_REPLY_CHARACTERS = 24_000  # Hosts warn at about 10,000 tokens.
 MIN_KEPT_CHARACTERS = 200
+
+
+class Server(MCPServer[Any]):
+    """The SDK drops an argument that it does not know, so a misspelt `dry_run` would write. This refuses it."""
+
+    _parameters: dict[str, list[str]] | None = None
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        if self._parameters is None:
+            self._parameters = {each.name: [*each.input_schema["properties"]] for each in await self.list_tools()}
+        if (known := self._parameters.get(name)) is None:
+            return error_reply(ScopekitError("usage", f"There is no tool called `{name}`."))
+        faults = [f"`{key}` is not an argument" for key in arguments if key not in known]
+        try:
+            if not faults:
+                return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if isinstance(error, UnexpectedToolError) or not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = [f"`{'.'.join(map(str, each['loc']))}`: {each['msg']}" for each in error.__cause__.errors()]
+        takes = ", ".join(known) or "no arguments"
+        return error_reply(ScopekitError("usage", f"{'; '.join(faults)}. `{name}` takes {takes}. Nothing was done."))
 
 
 def tool(

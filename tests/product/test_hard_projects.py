@@ -67,6 +67,12 @@ def test_a_huge_or_deep_file_is_named_and_hides_nothing(root, name, content, cod
     assert code in {problem["code"] for problem in problems}
 
 
+def test_a_chain_of_names_too_long_to_follow_hides_nothing(root):
+    chain = "".join(f"const c{number + 1} = c{number};" for number in range(20_000))
+    write_project(root, {"src/Chain.tsx": f"const c0 = 'a'; {chain} export default <i className={{c20000}} />;"})
+    assert owner(root) == OWNER
+
+
 @posix_only
 def test_a_read_only_project_is_answered_and_left_alone(root):
     paths = [root, *root.rglob("*")]
