@@ -33,6 +33,15 @@ class Origin(NamedTuple):
     doubt: str = ""
 
 
+class Giver(NamedTuple):
+    """An element from which a value may come."""
+
+    hops: int
+    rules: list[Applied]
+    written: tuple[Node, Seen] | None
+    doubt: str = ""
+
+
 def inspect(
     graph: Graph, evidence: dict[str, Any], properties: Sequence[str], width: int, states: Sequence[str]
 ) -> dict[str, Any]:
@@ -46,25 +55,31 @@ def inspect(
     if theme := tailwind_for(graph, node.site.path):
         facts["tokens"] = {name: offered_tokens(theme, name) for name in properties}
     wanted = list(properties)
-    for hops, (holder, seen) in enumerate(_lineage(node, located.seen)):
-        applied = [_at_width(each, width) for each in styles_of(graph).rules_for(holder, seen)]
+    for giver in _givers(graph, node, located.seen):
+        applied = [_at_width(each, width) for each in giver.rules]
         for name in wanted:
-            utility = _utility(graph, holder, seen, name, width, states)
+            utility = giver.written and _utility(graph, *giver.written, name, width, states)
             rule = winner_of(applied, name)
             if origin := _of_rule(rule) if rule and (not utility or _outranks_utilities(rule)) else utility:
-                facts["origins"][name] = origin._asdict() | {"hops": hops}
+                facts["origins"][name] = origin._asdict() | {"hops": giver.hops, "doubt": origin.doubt or giver.doubt}
         wanted = [name for name in wanted if name.startswith(INHERITED) and name not in facts["origins"]]
         if not wanted:
             break
     return facts
 
 
-def _lineage(node: Node, seen: Seen) -> Iterator[tuple[Node, Seen]]:
-    """An element and its ancestors, up to the first that a dependency may style in ways that are not known."""
-    yield node, seen
+def _givers(graph: Graph, node: Node, seen: Seen) -> Iterator[Giver]:
+    """An element, its ancestors up to the first that a dependency may style in unknown ways, and the document."""
+    styles, hops = styles_of(graph), 0
+    yield Giver(hops, styles.rules_for(node, seen), (node, seen))
     while not node.gap and node.parent and seen.parent and node.parent.tag == seen.parent.tag:
-        node, seen = node.parent, seen.parent
-        yield node, seen
+        node, seen, hops = node.parent, seen.parent, hops + 1
+        yield Giver(hops, styles.rules_for(node, seen), (node, seen))
+    to_body = len(seen.lineage()) - 1
+    doubt = "an element in between may set it too" if node.gap or node.parent else ""
+    if to_body:
+        yield Giver(hops + to_body, styles.rules_for_document(node, "body"), None, doubt)
+    yield Giver(hops + to_body + 1, styles.rules_for_document(node, "html"), None, doubt * bool(to_body))
 
 
 def _at_width(applied: Applied, width: int) -> Applied:

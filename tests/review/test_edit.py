@@ -46,6 +46,9 @@ def test_a_change_shows_in_every_tab_and_is_promoted_and_taken_back(review):
     first.click(first.app.locator(".hero-title"))
     line = position_of(session.root, "src/styles/base.css", "font-family: Georgia")["line"]
     expect(first.root.locator('[data-property="fontFamily"]')).to_contain_text(f"h1 · base.css:{line}")
+    line = position_of(session.root, "src/styles/base.css", "color: var(--ink)")["line"]
+    expect(first.root.locator('[data-property="color"] .origin')).to_have_text(f"↑ body · base.css:{line}")
+    expect(first.field("Text colour")).to_have_value("--ink")
 
     first.field("Text colour").click()
     expect(first.root.get_by_role("option").first).to_contain_text("--paper")

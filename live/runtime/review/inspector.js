@@ -58,7 +58,7 @@ export function createInspector(element, onWalk) {
   const variables = variablesOn(element);
   const holder = textHolder(element);
   const isWholeText = holder && textRuns(holder).length === 1;
-  const [title, head] = [h("h3", { class: "grow clip" }), h("div", { class: "stack" })];
+  const [title, head] = [h("h3", { class: "grow row" }), h("div", { class: "stack" })];
   const source = h("div", { class: "mono muted" }, "…");
   const drawHead = view(head);
   const [controls, painters] = [[], []];
@@ -196,7 +196,10 @@ export function createInspector(element, onWalk) {
     show();
   }
 
-  const entitle = (component) => fill(title, component && `${component} › `, element.localName);
+  function entitle(component) {
+    fill(title, component && [h("span", { class: "clip" }, component), " › "], element.localName);
+  }
+
   entitle(componentName(element));
   const parts = [
     h(

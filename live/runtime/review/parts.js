@@ -73,7 +73,7 @@ export function refill(parent, ...children) {
   (focused.isConnected ? focused : successor || parent.closest(".panel"))?.focus({ preventScroll: true });
 }
 
-/** A function that refills `parent` only when what it shows has changed, so that no click lands on a replaced button. */
+/** A function that refills `parent` only when its facts change, so that no click lands on a replaced button. */
 export function view(parent) {
   let drawn = null;
   return (facts, build) => {

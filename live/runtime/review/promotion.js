@@ -1,4 +1,4 @@
-// Show the diff that overrides or tweaks amount to, and write it. Invariant: what is written is the diff that was shown.
+// Show the diff that overrides or tweaks amount to, and write it. Invariant: only the diff that was shown is written.
 
 import { diffView } from "../diff.js";
 import { button, h, icon } from "../dom.js";

@@ -1,4 +1,4 @@
-// Design Space's names for elements. Inside a slot they are the host's own; elsewhere the page's path stands in for one.
+// Design Space's names for elements. In a slot they are the host's own; elsewhere the page's path stands in for one.
 
 import { childrenOf, lineage } from "../dom.js";
 import { evidenceFor, pageUrl, pathOf } from "../evidence.js";
