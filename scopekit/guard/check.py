@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+import re
+from functools import cache
 from hashlib import file_digest
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.disk import settled_stamp, stamp
+from scopekit.graph.files import FileTree
 from scopekit.guard.active import BASELINE, REPORTED, damaged, has_scope, save
 from scopekit.guard.judge import judge
 from scopekit.guard.scope import VERSION, Scope
@@ -25,23 +27,40 @@ if TYPE_CHECKING:
 
 UNKNOWN = b"\0"
 """Stands for earlier contents of which only a fingerprint was kept."""
+AGENT_SETTINGS = (".mcp.json", ".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json")
+# Design Space's page and tools write these while the user reviews.
+REVIEW_STATE = (
+    r"designs/[^/]+/(?:(?:tweaks|comments|overrides|questions|agent-inbox)\.json|agent-(?:feedback|inbox)\.md"
+    r"|events\.jsonl|dom-snapshot\.txt)"
+)
 
 
 def take_baseline(graph: Graph, scope: Scope) -> dict[str, Any]:
     root = graph.root
-    files = {path: (settled_stamp(os.path.join(root, path)), _digest(root, path)) for path in _watched(root)}
+    tree = FileTree(root, suffixes=("",))
+    paths = [*(tree.update(None) or ()), *_hidden_files(root)]
+    files = {path: (settled_stamp(os.path.join(root, path)), _digest(root, path)) for path in paths}
     kept = (path for path in files if path.endswith((*STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, "package.json")))
     texts = {path: as_text(read_file(root, path) or b"") for path in (*kept, *scope.sources, *scope.files)}
-    return {"version": VERSION, "files": files, "texts": texts}
+    return {
+        "version": VERSION,
+        "files": files,
+        "texts": texts,
+        "tree": [tree.folders, tree.ignore_files, [*tree.links]],
+    }
 
 
 def check(root: str, scope: Scope, graph: Graph | None = None, only: list[str] | None = None) -> Judgement:
     baseline = load_baseline(root)
     known, texts = baseline["files"], baseline["texts"]
     changes, reasons = [], []
-    for path in only or sorted({*known, *_watched(root)}):
+    prefix = os.path.join(root, "")
+    if only is None:
+        listed = FileTree(root, baseline["tree"], suffixes=("",)).update(None) or ()
+        only = sorted({*known, *listed, *_hidden_files(root)})
+    for path in only:
         stamped, digest = known.get(path, (None, None))
-        if stamp(os.path.join(root, path)) == stamped or _digest(root, path) == digest:
+        if stamp(prefix + path) == stamped or _digest(root, path) == digest or re.fullmatch(REVIEW_STATE, path):
             continue
         before = as_bytes(texts[path]) if path in texts else UNKNOWN if path in known else None
         after = read_file(root, path)
@@ -80,14 +99,18 @@ def files_made_for(graph: Graph, scope: Scope) -> list[str]:
     """The files that are newer than the active scope, and that only its files have come to import."""
     if not has_scope(graph.root):
         return []
-    known, resolve = load_baseline(graph.root)["files"], graph.resolver.resolve
+    known = cache(lambda: load_baseline(graph.root)["files"])
     owners = [*scope.regions, *scope.selectors, *scope.files]
     made = []
     for owner in owners:
         for specifier in graph.index.summary(owner).imports:
-            path = resolve(owner, specifier)
-            is_new = path and path not in known and path not in owners and specifier not in scope.sources.get(owner, "")
-            if path and is_new and set(graph.resolver.importers(path)) <= set(owners):
+            path = None if specifier in scope.sources.get(owner, "") else graph.resolver.resolve(owner, specifier)
+            if (
+                path
+                and path not in owners
+                and path not in known()
+                and set(graph.resolver.importers(path)) <= set(owners)
+            ):
                 made.append(path)
                 owners.append(path)
     return made
@@ -96,15 +119,17 @@ def files_made_for(graph: Graph, scope: Scope) -> list[str]:
 def load_baseline(root: str) -> dict[str, Any]:
     try:
         baseline: dict[str, Any] = json.loads(read_file(root, BASELINE) or b"")
-        return {"files": dict(baseline["files"]), "texts": dict(baseline["texts"])}
+        folders, ignore_files, links = baseline["tree"]
+        tree = dict(folders), dict(ignore_files), set(links)
+        return {"files": dict(baseline["files"]), "texts": dict(baseline["texts"]), "tree": tree}
     except (ValueError, LookupError, TypeError) as error:
         raise damaged(BASELINE, error) from None
 
 
-def _watched(root: str) -> Iterator[str]:
-    from scopekit.graph.files import FileTree
-
-    yield from FileTree(root, suffixes=("",)).update(None) or ()
+def _hidden_files(root: str) -> list[str]:
+    """The protected files that a walk of the project leaves out."""
+    named = (*AGENT_SETTINGS, ".gitignore", *(name for name in os.listdir(root) if name.split(".")[:2] == ["", "env"]))
+    return [path for path in named if os.path.isfile(os.path.join(root, path))]
 
 
 def _digest(root: str, path: str) -> str | None:

@@ -66,6 +66,15 @@ def test_check_finds_what_a_shell_changed(root):
     assert {found["file"] for found in run.json["reasons"]} == {PAGE, CSS, "logo.png", "src/auth.js", "a.md"}
 
 
+def test_check_sees_secrets_and_hook_settings_but_not_a_reviewers_notes(tmp_path):
+    inbox, settings = "designs/demo/agent-inbox.md", ".claude/settings.json"
+    root = shop(tmp_path, **{".env": "A=1\n", settings: "{}", inbox: "None"})
+    run_cli(root, "scope", "set", "--selector", ".badge")
+    write_edits(root, (".env", "1", "2"), (".env.local", "", "B=1"), (settings, "", None), (inbox, "None", "One"))
+    reasons = run_cli(root, "scope", "check", "--json").json["reasons"]
+    assert {found["file"] for found in reasons} == {".env", ".env.local", settings}
+
+
 def test_an_mcp_client_locates_scopes_is_refused_writes_and_reverts(root):
     before = sources(root)
     with mcp_client(root) as client:
