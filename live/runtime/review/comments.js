@@ -172,10 +172,8 @@ function announce() {
   const resolved = state.comments.filter(
     (comment) => wasOpen.has(comment.id) && !isOpen(comment) && comment.resolvedBy === "agent",
   );
-  if (resolved.length)
-    toast(
-      `The agent resolved ${resolved.length > 1 ? `${resolved.length} comments` : `“${resolved[0].text?.slice(0, 80)}”`}`,
-    );
+  const what = resolved.length === 1 ? `“${resolved[0].text?.slice(0, 80)}”` : counted(resolved.length, "comment");
+  if (resolved.length) toast(`The agent resolved ${what}`);
   wasOpen = new Set(state.comments.filter(isOpen).map(({ id }) => id));
   setBadge(TOOL, wasOpen.size);
 }
