@@ -1,4 +1,4 @@
-"""The DOM that Ant Design's components make, where it is the same in versions 4 to 6. Names are dotted, as `Form.Item`."""
+"""The DOM that Ant Design's components make, where it is the same in versions 4 to 6."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ SINGLE = {
 _NAMED_ALIKE = (
     "Alert Avatar Avatar.Group Badge Breadcrumb Card Card.Grid Card.Meta Carousel Checkbox.Group Collapse Descriptions "
     "Divider Empty Form Form.Item Image InputNumber Layout.Sider List List.Item.Meta Menu Pagination Progress "
-    "Radio.Group Rate Result Segmented Select Skeleton Slider Space Space.Compact Statistic Steps Switch Tabs Tag Timeline"
+    "Radio.Group Rate Result Segmented Select Skeleton Slider Space Space.Compact Statistic Steps Switch Tabs Tag "
+    "Timeline"
 )
 ROOT_CLASSES = {
     **{name: "ant" + re.sub(r"\.?([A-Z])", r"-\1", name).lower() for name in (*SINGLE, *_NAMED_ALIKE.split())},

@@ -35,20 +35,21 @@ ROUTERS = ("react-router", "@tanstack/react-router", "@remix-run/react", "wouter
 _BY_NAME = {
     **dict.fromkeys(
         _names(
-            "AnimatePresence BrowserRouter ClickAwayListener Consumer Controller ErrorBoundary Fade FocusTrap Formik "
-            "Grow HashRouter LayoutGroup LazyMotion MemoryRouter MotionConfig NoSsr PersistGate Slide Slottable Zoom"
+            "AnimatePresence BrowserRouter ClickAwayListener Consumer Controller ErrorBoundary FocusTrap Formik "
+            "HashRouter LayoutGroup LazyMotion MemoryRouter MotionConfig NoSsr PersistGate Slottable"
         ),
         THROUGH,
     ),
     **dict.fromkeys(_names("CssBaseline Global GlobalStyles Navigate Redirect ScrollRestoration"), HIDDEN),
     **dict.fromkeys(_names("FloatingPortal Head Helmet Portal"), PORTAL),
 }
-_NEXT = {
+_BY_PACKAGE = {
     "next/link": Shape("single", "a"),
     "next/image": Shape("single", "img"),
     "next/form": Shape("single", "form"),
     "next/head": PORTAL,
     "next/script": HIDDEN,
+    "react-textarea-autosize": Shape("single", "textarea"),
 }
 _MOTION = ("framer-motion", "motion/react", "motion/react-client", "motion/react-m", "@react-spring/web")
 _KITS = (
@@ -78,8 +79,8 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
     if package.startswith("dash") and package != "dash_iconify":
         is_single, tag, root_class = dash.outermost(package, name)
         return Shape("single" if is_single else "gap", tag, root_class)
-    if package in _NEXT:
-        return _NEXT[package]
+    if package in _BY_PACKAGE:
+        return _BY_PACKAGE[package]
     if package in REACT_PACKAGES or name.endswith("Provider"):
         return THROUGH
     if package.startswith("@radix-ui/") and "icons" not in package:
@@ -109,6 +110,8 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
 
 
 def _mui(name: str) -> Shape:
+    if name in mui.TRANSITIONS:
+        return THROUGH
     shape = Shape("single", mui.SINGLE[name] or None) if name in mui.SINGLE else GAP
     in_portal = name in mui.IN_PORTAL
     return shape._replace(classes=mui.root_classes(name), parts=mui.PARTS.get(name, ""), in_portal=in_portal)

@@ -48,6 +48,7 @@ BASES = _by_name(
     }
 )
 WITHOUT_OWN_CLASS = frozenset({"Grid2", "MenuList", "RadioGroup", "Select", "SwipeableDrawer", "Unstable_Grid2"})
+TRANSITIONS = frozenset({"Fade", "Grow", "Slide", "Zoom"})
 IN_PORTAL = frozenset({"Dialog", "Menu", "Modal", "Popover", "Popper"})
 _FIELD = "FormLabel InputLabel InputBase OutlinedInput FilledInput Input FormHelperText Select SvgIcon"
 _MENU = "Popover Menu Modal Backdrop Paper List"

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from scopekit.graph import libraries, routers
 from scopekit.graph.canvas import canvas_result
 from scopekit.graph.evaluate import call, enter, recursion_limit
+from scopekit.graph.index import module_name
 from scopekit.graph.modules import FUEL, Linker, writes_markup
 from scopekit.graph.nodes import Alt, Context, Loop, Node, Part, Portal, Text, Within
 from scopekit.graph.operators import as_record, bare, spread_into
@@ -38,14 +39,17 @@ from scopekit.graph.values import (
     is_opaque,
     one_of,
     options,
+    spellings,
     text_of,
     truth,
 )
+from scopekit.parsers.css.sheet import HOLE
 
 MAX_RENDERS = 300_000  # Elements, components included, in one forest.
 MAX_DEPTH = 400
 _MAX_PROP_NESTING = 4
 _NEVER_CONTENT = ("className", "style", "sx", "key", "ref", "css", "as", "component", "children")
+_HEADINGS = one_of(Const(f"h{level}") for level in range(1, 7))
 ANY_ROW = Row(None, UNKNOWN, None, 1)
 
 
@@ -111,6 +115,8 @@ class Renderer:
             return self._library(site, kind, props, context)
         if is_null(kind):
             return []
+        if spellings(kind) == [f"h{HOLE}"]:
+            return self.use(site, _HEADINGS, props, context)
         tag = text_of(kind)
         if tag is None:
             return [self._gap(site, props, context)]
@@ -165,7 +171,8 @@ class Renderer:
             parts = routers.router_element(self, site, kind, props, context)
             if parts is not None:
                 return parts
-        name = kind.name
+        # SVGR names the component after its file.
+        name = module_name(kind.package).replace("-", "") if ".svg" in kind.package else kind.name
         shape = libraries.shape_of(kind.package, kind.names, name)
         context = context._replace(within=Within(name, context.within, False))
         if shape.kind == "hidden":

@@ -175,7 +175,8 @@ class Aligner:
         route, tag = parent.context.route, child.tag
         least = min(states.values())
         surcharge = self._surcharge(parent)
-        unexplained = self._without_maker(child, depth)
+        # Code that fills a container is no more surprising than a dependency's component.
+        unexplained = self._without_maker(child, depth) * (INNER if self._likeness.traits[parent].is_mount else 1.0)
         best = least + surcharge + unexplained
         steps: list[tuple[float, bool, int, int, int, Node, float, float]] = []
         for before, so_far in states.items():

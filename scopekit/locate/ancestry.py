@@ -19,6 +19,7 @@ from scopekit.locate.traits import may_be_transparent
 
 _BEAM = 4.0
 _BREAK = 6.0  # For a parent that the source does not lead to.
+_WRAPPED = 4.5  # For a parent that a plugin has put around the element.
 _STRAY, _UNLIKELY = 0.7, 0.05
 _HOPELESS = 14.0
 Clue = Callable[[Node, bool], float]
@@ -94,6 +95,8 @@ class Ancestry:
                     if not may_be_transparent(above):
                         break
                     above, skipped = above.parent, skipped + 0.3
+                if cost > _WRAPPED and parent.classes and not self._likeness.sighting(parent).classes.unexplained:
+                    cost = min(cost, _WRAPPED + self._up(node, parent, False))
                 cost = min(cost, self._without_makers(parent) + (_BREAK if above else skipped))
             self._above[key] = cost
         return self._above[key]

@@ -29,6 +29,7 @@ CLASS, MODULE_CLASS, TEXT, NAME = ".", "_", '"', "<"
 OFF_PAGE = 7.0
 INNER = 0.7
 """For an element that a dependency makes inside its outermost one."""
+_LONG_VALUE = 30  # A longer value, such as a path's data, is hardly the same by chance.
 _SHAPE_BULK = 0.3
 _MAX_KEPT = 512
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
@@ -196,7 +197,7 @@ def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool)
         texts = traits.attributes.get(key)
         if texts is None:
             if is_open:
-                doubt += weight * (1.0 if len(value) > 30 else 0.6 if "data" in key or key == "id" else 0.3)
+                doubt += weight * (2.0 if len(value) > _LONG_VALUE else 0.6 if "data" in key or key == "id" else 0.3)
             else:
                 cost += 1.5
         elif (
@@ -212,7 +213,7 @@ def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool)
     if not inner and traits.required:
         known = traits.required if seen.all_attributes else seen.lacks.intersection(traits.required)
         cost += sum(key not in sighting.attributes for key in known) * (1.0 if traits.node.gap else 2.0)
-    return min(7.0, cost) + min(4.0, doubt)
+    return min(7.0, cost) + min(7.0, doubt)
 
 
 def _text_cost(traits: Traits, sighting: Sighting) -> float:

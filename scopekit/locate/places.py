@@ -43,7 +43,7 @@ class Places:
     def around(self, node: Node) -> tuple[Span, Span]:
         """How many siblings can come before it, and after."""
         parent = node.parent
-        if parent is None:
+        if parent is None or parent.tag == "body":  # Frameworks put scripts and portals there.
             return ANYWHERE, ANYWHERE
         if node not in self._around:
             edge = Span()

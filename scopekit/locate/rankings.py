@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # How much better than the next site the best must fit, and how badly it may fit, to be called exact.
 _MARGINS = {"snapshot": 1.4, "mention": 1.9, "pick": 3.4, "other": 1.0}
 _WORST_FIT = {"snapshot": 7.0, "mention": 11.0, "pick": 4.0}
+_WORST_FIT_OF_GAP = 8.0  # A gap is what remains when nothing fits.
 _NO_FIT = 18.0
 _NOT_NAMED = 4.0
 _KEPT_SNAPSHOTS = 64
@@ -198,4 +199,7 @@ def _by_pick(ranking: Ranking, pick: Pick) -> None:
 
 def _by_ancestry(ranking: Ranking, kind: str, target: Seen, clues: Clues) -> None:
     costs = Ancestry(ranking.survey.likeness, target, ranking.url).ranked(clues.quick, clues.slow)
-    ranking.lead(kind, costs, min(costs.values(), default=inf) - clues.allowance)
+    best = min(costs, key=costs.__getitem__, default=None)
+    ranking.lead(kind, costs, costs[best] - clues.allowance if best else inf)
+    if best and best.node.gap and costs[best] - clues.allowance > _WORST_FIT_OF_GAP:
+        ranking.fits = False

@@ -30,7 +30,7 @@ _NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selecte
 _LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
 _CONTAINERS = ("div", "main", "pre", "section", "span")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
-_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon)|(?:icon|root|outlined|filled|twotone)$|\$\d+$")
+_ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon|svg)|(?:icon|root|outlined|filled|twotone)$|\$\d+$")
 PRESENT = HOLE + HOLE
 """The spelling of an attribute that is set to `true`."""
 
