@@ -29,9 +29,11 @@ def detect_hosts(root: str) -> list[str]:
 def own_command() -> list[str]:
     """How an agent can start scopekit. It will not have this shell's virtual environment on its PATH."""
     scripts, found = sysconfig.get_path("scripts"), shutil.which("scopekit")
-    if found and (sys.prefix == sys.base_prefix or not os.path.samefile(os.path.dirname(found), scripts)):
-        return ["scopekit"]
     script = shutil.which("scopekit", path=scripts)
+    # As pipx and uv leave it: a link to this very program, in a folder that every shell has on its PATH.
+    is_linked = found and script and os.path.samefile(found, script) and os.path.islink(found)
+    if found and (sys.prefix == sys.base_prefix or is_linked):
+        return ["scopekit"]
     words = [script] if script else [sys.executable, "-P", "-m", "scopekit"]
     return [word.replace(os.sep, "/") for word in words]
 

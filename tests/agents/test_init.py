@@ -110,6 +110,15 @@ def test_the_projects_own_agent_is_the_default_and_a_dry_run_writes_nothing(tmp_
     assert read_project(tmp_path) == before
 
 
+def test_another_environments_scopekit_on_the_path_is_not_registered(tmp_path, monkeypatch):
+    write_project(tmp_path, {"bin/scopekit": ""})
+    (tmp_path / "bin/scopekit").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.setattr("sys.base_prefix", "elsewhere")
+    init(tmp_path, "claude")
+    assert os.path.isabs(load(tmp_path, ".mcp.json")["mcpServers"]["scopekit"]["command"])
+
+
 def test_the_registered_hook_starts_without_this_shells_path(tmp_path):
     init(write_project(tmp_path, {}), "claude")
     command = load(tmp_path, ".claude/settings.json")["hooks"]["PreToolUse"][0]["hooks"][0]["command"]

@@ -103,7 +103,7 @@ def test_expression(source, expected):
         ("if (busy) return <i />; return <b />", "(busy ? <i> : <b>)"),
         ("switch (k) { case 1: case 2: return <i />; default: return null }",
          "(((k == 1) || (k == 2)) ? <i> : (!((k == 1) || (k == 2)) ? None : None))"),
-        ("let c = 'a'; if (on) c += ' b'; return c", "c = c = c'; (on ? (c + ' b') : c'); c' = 'a'; c"),
+        ("let c = 'a'; if (on) c += ' b'; return c", "c = c = c'; (c' + (on ? ' b' : '')); c' = 'a'; c"),
         ("const r = []; for (const x of xs) r.push(x); return r",
          "r = r = r'; [...r', ...xs.flatMap(fn {x = $0; [x]})]; r' = []; r"),
         ("const r = []; fill(r); return r", "r = [?]*; r"),

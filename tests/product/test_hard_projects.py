@@ -73,6 +73,15 @@ def test_a_chain_of_names_too_long_to_follow_hides_nothing(root):
     assert owner(root) == OWNER
 
 
+def test_many_conditional_appends_to_a_class_are_all_followed(root):
+    appends = "".join(f'if (on.k{number}) name += " c{number}";' for number in range(60))
+    source = f'export default ({{ on }}) => {{ let name = "row"; {appends} return <i className={{name}} /> }};'
+    write_project(root, {"src/Row.tsx": source})
+    for selector, certain in {".row": True, ".c0.c59": False}.items():
+        (found,) = run_cli(root, "owner", selector, "--json").json["elements"]
+        assert (found["file"], found["certain"]) == ("src/Row.tsx", certain)
+
+
 @posix_only
 def test_a_read_only_project_is_answered_and_left_alone(root):
     paths = [root, *root.rglob("*")]

@@ -27,6 +27,7 @@ from scopekit.parsers.summary import (
     Record,
     Repeat,
     Spread,
+    Template,
 )
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 _ALWAYS = Literal(True, 0, 0)
 _EMPTY = Array(())
+_NO_TEXT = Literal("", 0, 0)
 _MATTERS = re.compile(rb"return|\.push\(|\.unshift\(|\.forEach\(|[^=!<>]=[^=>]|</|/>|import\(|continue|break")
 _LOOPS = {"for_statement", "for_in_statement", "while_statement", "do_statement"}
 
@@ -241,14 +243,7 @@ class Body:
             tuple(Spread(lower(item)) if item.type == "spread_element" else lower(item) for item in arguments)
         )
         bindings, earlier, between = self._earlier(name, arguments[0])
-        for context in between:
-            if isinstance(context, Guard):
-                added = Choice(context.test, added, _EMPTY)
-            elif isinstance(context, Loop):
-                added = Call(Member(context.over, "flatMap"), (Function("", Block(context.bindings, added), 0, 0),))
-            elif context:
-                added = Block(context, added)
-        parts = (Spread(earlier), Spread(added))
+        parts = (Spread(earlier), Spread(_added(added, between, _EMPTY)))
         bindings[name] = Block({name: earlier}, Array(parts if at_end else parts[::-1]))
 
     def _assign(self, node: Node) -> None:
@@ -263,10 +258,15 @@ class Body:
         if type(place) is Member and place.key == "propTypes":
             return
         value = lowering.lower(field("right"), name if type(place) is Name else "")
-        if symbol:
-            operator = lowering.text(symbol)[:-1]
-            value = Operation(operator, place, value) if operator in ("+", "||", "&&", "??") else UNKNOWN_EXPR
+        operator = lowering.text(symbol)[:-1] if symbol else ""
         bindings, earlier, between = self._earlier(name, node)
+        is_text = type(value) is Template or (type(value) is Literal and isinstance(value.value, str))
+        if operator == "+" and is_text and type(place) is Name and not any(type(it) is Loop for it in between):
+            # The earlier text is named once: under a choice, each append would double the ways to spell the whole.
+            bindings[name] = Block({name: earlier}, Operation("+", earlier, _added(value, between, _NO_TEXT)))
+            return
+        if operator:
+            value = Operation(operator, place, value) if operator in ("+", "||", "&&", "??") else UNKNOWN_EXPR
         if type(place) is Member:
             written = Record((Entry(place.key, value, node.start_byte, node.end_byte),), 0, 0)
             value = Call(Member(Name("Object"), "assign"), (earlier, written))
@@ -279,6 +279,18 @@ class Body:
             elif context:
                 value = Block(context, value)
         bindings[name] = Block({name: earlier}, value)
+
+
+def _added(value: Expr, between: list[dict[str, Expr] | Guard | Loop], nothing: Expr) -> Expr:
+    """What an append adds, as seen from outside the conditions and loops around it."""
+    for context in between:
+        if isinstance(context, Guard):
+            value = Choice(context.test, value, nothing)
+        elif isinstance(context, Loop):
+            value = Call(Member(context.over, "flatMap"), (Function("", Block(context.bindings, value), 0, 0),))
+        elif context:
+            value = Block(context, value)
+    return value
 
 
 def _for_any_item(loop: Loop, value: Expr) -> Expr:
