@@ -15,7 +15,7 @@ from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.loading import is_module
 from scopekit.graph.values import spelled_as
 from scopekit.guard.rules import RuleEdit, is_confined, required_names, subject_names
-from scopekit.guard.territory import Territory
+from scopekit.guard.territory import UNFOLLOWED, Territory
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.css.sheet import Rule
 from scopekit.parsers.dialects import STYLE_SUFFIXES
@@ -31,16 +31,16 @@ LAYOUT = re.compile(
 BORROWING = rb"(?:@extend|@apply|composes(?=[^;{}]*from\s+global))\b[^;{}]*?(?<![\w-])%s(?![\w-])"
 
 
-def reached(territory: Territory, rule: Rule) -> list[Node]:
-    """The nodes that a rule may style. Unknown classes elsewhere cannot be one that only the target spells."""
-    found = styles_of(territory.graph).reached_by(rule)
-    names = _spelled_only_by_target(territory, rule) if any(node.classes.open for node, _ in found) else []
-    return [
-        node
-        for node, _ in found
-        if territory.touches(node)
-        or all(any(spelled_as(use.name, name) for use in node.classes.uses) for name in names)
-    ]
+def _reached(territory: Territory, rule: Rule) -> tuple[list[Node], list[str]]:
+    """The nodes that a rule may style, and for a message, all that it styles beyond the target."""
+    catalog = styles_of(territory.graph)
+    cut_offs = catalog.cut_offs
+    nodes = [node for node, _ in catalog.reached_by(rule)]
+    # Classes that are unknown elsewhere cannot be one that only the target spells.
+    for name in _spelled_only_by_target(territory, rule) if any(node.classes.open for node in nodes) else ():
+        nodes = [n for n in nodes if territory.touches(n) or any(spelled_as(use.name, name) for use in n.classes.uses)]
+    unseen = [UNFOLLOWED] * (catalog.cut_offs > cut_offs)
+    return nodes, [*territory.others(nodes), *_hidden_users(territory, rule), *unseen]
 
 
 def _spelled_only_by_target(territory: Territory, rule: Rule) -> list[str]:
@@ -61,7 +61,7 @@ def _spelled_only_by_target(territory: Territory, rule: Rule) -> list[str]:
 
 def users_beyond(territory: Territory, rule: Rule) -> list[str]:
     """What else the rule styles, for a message."""
-    return [*territory.others(reached(territory, rule)), *_hidden_users(territory, rule)]
+    return _reached(territory, rule)[1]
 
 
 def _hidden_users(territory: Territory, rule: Rule) -> Iterator[str]:
@@ -87,15 +87,12 @@ def judge_rule(reach: Reach, path: str, edit: RuleEdit) -> Iterator[Reason]:
     for selector in unconfined:
         single = rule._replace(selectors=(selector,))
         try:
-            nodes = [(side, node) for side in sides for node in reached(side, single)]
+            results = {side: _reached(side, single) for side in sides}
         except ScopekitError as error:
             yield reason("syntax-error" if edit.is_new else "outside-scope", path, line, error.message)
             return
-        users = [
-            found
-            for side in sides
-            for found in (*side.others(n for s, n in nodes if s is side), *_hidden_users(side, single))
-        ]
+        nodes = [(side, node) for side, (found, _) in results.items() for node in found]
+        users = [user for _, found in results.values() for user in found]
         # A class that nothing has yet styles nothing. A bare tag may style what no source shows, such as <body>.
         is_idle = bool(required_names(selector)) and (edit.is_new or _was_the_targets(reach, single))
         if users or not (nodes or is_idle):
