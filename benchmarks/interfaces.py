@@ -118,7 +118,7 @@ def project_beside(tree: Path, copies: int) -> Iterator[Path]:
     shutil.rmtree(root)
 
 
-def measure(root: Path) -> dict[str, Cost]:
+def measure(root: Path, rounds: int) -> dict[str, Cost]:
     clear_index()
     costs = {"index (CLI)": run([program("scopekit"), "index", "--root", root])}
     before = (root / FILE).read_text()
@@ -134,32 +134,37 @@ def measure(root: Path) -> dict[str, Cost]:
         ):
             # What follows a write is timed with that change to catch up on; the rest are timed warm.
             writes = {name: trials.pop(name) for name in list(trials) if name.startswith(("apply", "revert", "edit"))}
-            costs |= in_turns(trials, rounds=3) | in_turns(writes, rounds=3)
+            costs |= in_turns(trials, rounds) | in_turns(writes, rounds)
     return costs
 
 
 def print_table(sizes: Mapping[int, dict[str, Cost]]) -> None:
-    def row(name: str, figures: list[float], target: float | None) -> None:
-        growth = f"{figures[-1] / figures[-2]:9.1f}x" if len(figures) > 1 else ""
-        goal = f"  <= {target}x" if target else ""
-        print(f"{name:34}{''.join(f'{figure:12.1f}' for figure in figures)}{growth}{goal}")
+    def growth(figures: list[float]) -> str:
+        return f"{figures[-1] / figures[-2]:9.1f}x" if len(figures) > 1 and figures[-2] else " " * 10
 
-    print(f"\n{'wall ms':34}{''.join(f'{copies:6} trees' for copies in sizes)}{'growth':>10}")
+    def row(name: str, figures: list[float], cpu: list[float], target: float | None) -> None:
+        goal = f"  <= {target}x" if target else ""
+        print(f"{name:34}{''.join(f'{figure:12.1f}' for figure in figures)}{growth(figures)}{growth(cpu)}{goal}")
+
+    print(f"\n{'wall ms':34}{''.join(f'{copies:6} trees' for copies in sizes)}{'growth':>10}{'by cpu':>10}")
     for name in next(iter(sizes.values())):
-        row(name, [costs[name].seconds * 1000 for costs in sizes.values()], GROWTH_TARGETS.get(name))
-    row("index, peak MB of a process", [costs["index (CLI)"].megabytes for costs in sizes.values()], 12)
+        taken = [costs[name] for costs in sizes.values()]
+        cpu = [] if "MCP" in name else [cost.cpu_seconds for cost in taken]  # A call's is the client's alone.
+        row(name, [cost.seconds * 1000 for cost in taken], cpu, GROWTH_TARGETS.get(name))
+    row("index, peak MB of a process", [costs["index (CLI)"].megabytes for costs in sizes.values()], [], 12)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_tree_option(parser)
     parser.add_argument("--copies", type=int, nargs="+", default=[0, 1, 10], help="of the tree, for each size")
+    parser.add_argument("--rounds", type=int, default=3, help="timed runs of each feature")
     arguments = parser.parse_args()
     sizes = {}
     with scratch_tree(arguments.tree) as tree:
         for copies in arguments.copies:
             with project_beside(tree, copies) as root:
-                sizes[copies] = measure(root)
+                sizes[copies] = measure(root, arguments.rounds)
     print_table(sizes)
 
 

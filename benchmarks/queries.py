@@ -14,14 +14,14 @@ from pathlib import Path
 from benchmarks.timing import Cost, in_turns, program, report, run
 from benchmarks.tree import add_tree_option, clear_index, scratch_tree
 
-# Classes that are used in one place, in a few, and across a package.
-CLASSES = ("components-snackbar__action", "tlui-button__icon", "block-editor-block-list__block")
+# A class on one plain element, one that is handed to a much-used component, and one that is used across a package.
+CLASSES = ("components-snackbar__icon", "components-snackbar__action", "block-editor-block-list__block")
 BATCH_CASES = 200
 MAX_MEGABYTES = 250
 MAX_MILLISECONDS_A_CASE = 5
 
 
-def cold(root: Path) -> None:
+def cold(root: Path, rounds: int) -> None:
     def without_index(*arguments: str) -> Cost:
         clear_index()
         return run([program("scopekit"), *arguments, "--root", root])
@@ -33,13 +33,13 @@ def cold(root: Path) -> None:
         **{f"first answer: .{name}": lambda name=name: without_index("owner", f".{name}") for name in CLASSES},
         "complete index": lambda: without_index("index"),
     }
-    costs = in_turns(trials, rounds=3)
+    costs = in_turns(trials, rounds, warm_up=0)
     report(costs, "ast-grep", {name: 4 if name == "complete index" else 2 for name in list(trials)[1:]})
     peak = max(cost.megabytes for name, cost in costs.items() if name != "ast-grep")
     print(f"peak memory of a process: {peak:.0f} MB (target <= {MAX_MEGABYTES})")
 
 
-def warm(root: Path, name: str) -> None:
+def warm(root: Path, name: str, rounds: int) -> None:
     owner = [program("scopekit"), "owner", "--root", root]
     found = json.loads(subprocess.check_output([*owner, "--json", f".{name}"]))
     unrelated = root / "create-vite-9.4.1/template-lit/src/my-element.js"
@@ -61,7 +61,7 @@ def warm(root: Path, name: str) -> None:
         "owner, after the owning file changed": after_changing(root / found["elements"][0]["file"]),
     }
     print(f"\n.{name}: {len(found['elements'])} elements", end="")
-    report(in_turns(trials, rounds=5), "rg", {trial: 3 if "changed" in trial else 2.5 for trial in list(trials)[1:]})
+    report(in_turns(trials, rounds), "rg", {trial: 3 if "changed" in trial else 2.5 for trial in list(trials)[1:]})
 
 
 def mentions(root: Path) -> list[bytes]:
@@ -104,13 +104,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_tree_option(parser)
     parser.add_argument("--only", choices=("cold", "warm", "batch"))
+    parser.add_argument("--rounds", type=int, default=3, help="timed runs of each command")
     arguments = parser.parse_args()
     with scratch_tree(arguments.tree) as root:
         if arguments.only in (None, "cold"):
-            cold(root)
-        run([program("scopekit"), "index", "--root", root])
+            cold(root, arguments.rounds)
+        if arguments.only != "cold":
+            run([program("scopekit"), "index", "--root", root])
         for name in CLASSES if arguments.only in (None, "warm") else ():
-            warm(root, name)
+            warm(root, name, arguments.rounds)
         if arguments.only in (None, "batch"):
             batch(root)
 

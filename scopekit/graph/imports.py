@@ -31,6 +31,7 @@ class Resolver:
         self._packages = Packages(self._index)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._importers: dict[str, list[str]] = {}
+        self._specifiers: dict[str, set[str]] = {}
         self._real_folders: dict[str, str] = {}
 
     @property
@@ -80,10 +81,12 @@ class Resolver:
         return sorted(others.union(script for script in scripts if self._may_import(script, path, names)))
 
     def _may_import(self, script: str, path: str, names: set[str]) -> bool:
+        if script not in self._specifiers:
+            self._specifiers[script] = set(map(os.fsdecode, quoted_specifiers(self._index.source(script))))
         return any(
             (not specifier.strip("./") or any(name in specifier for name in names))
             and self.resolve(script, specifier) == path
-            for specifier in map(os.fsdecode, quoted_specifiers(self._index.source(script)))
+            for specifier in self._specifiers[script]
         )
 
     def _candidates(self, folder: str, suffix: str, specifier: str) -> Iterator[str]:

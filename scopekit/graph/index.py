@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from scopekit.graph.words import WordIndex
 
 Value = TypeVar("Value")
-Basis = tuple[Marks, dict[tuple[str, ...], int]]
-"""What was read, and the fingerprint of each search's result."""
+Basis = tuple[Marks, dict[tuple[str, ...], int], int]
+"""What was read, the fingerprint of each search's result, and the state of the text that was searched."""
 
 
 class Index:
@@ -72,13 +72,16 @@ class Index:
 
     def basis(self) -> Basis:
         """All that this index has told anyone."""
-        return self._disk.marks(), {search: _paths_print(found) for search, found in self._searches.items()}
+        searches = {search: _paths_print(found) for search, found in self._searches.items()}
+        return self._disk.marks(), searches, self._words.state if searches else 0
 
     def still_holds(self, basis: Basis) -> bool:
-        marks, searches = basis
-        return self._disk.agrees_with(marks) and all(
-            _paths_print(self._search(*search)) == found for search, found in searches.items()
-        )
+        marks, searches, state = basis
+        if not self._disk.agrees_with(marks):
+            return False
+        if not searches or self._words.state == state:
+            return True
+        return all(_paths_print(self._search(*search)) == found for search, found in searches.items())
 
     def source(self, path: str) -> bytes:
         """The bytes that the file's summary describes; empty if there is no such file."""

@@ -87,6 +87,11 @@ class WordIndex:
         """In sorted order."""
         return self._stamps.keys()
 
+    @property
+    def state(self) -> int:
+        """Equal in two processes only if they hold the same versions of the same files."""
+        return hash((self._identity or 0, self._rules, *self._numbers.values()))
+
     def update(self, suspects: Collection[str] | None) -> set[str]:
         """Catch up on the suspect paths (None: on all), and return the files that differ."""
         self._run(lambda connection: self._catch_up(connection, suspects))
