@@ -1,5 +1,6 @@
 """The reference pages keep up with the product."""
 
+import inspect
 import re
 import shutil
 import subprocess
@@ -37,6 +38,9 @@ def test_every_method_and_result_type_of_the_api_is_named():
     public = {name for name in dir(scopekit.Project) if not name.startswith("_")}
     assert set(re.findall(r"(?m)^\| `(\w+)\(", methods)) == public - {"close", "fresh"}
     assert set(re.findall(r"[`\[]([A-Z]\w+)", methods)) - {"None"} <= set(scopekit.__all__)
+    for name, listed in re.findall(r"(?m)^\| `(\w+)\((.*?)\)`", methods):
+        parameters = inspect.signature(getattr(scopekit.Project, name)).parameters
+        assert ["self", *re.findall(r'(?<!")\b\w+', listed)] == list(parameters)
     assert all(getattr(scopekit, name).__name__ == name for name in scopekit.__all__)
 
 
