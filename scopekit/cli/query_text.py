@@ -7,6 +7,7 @@ act on the terminal. Rich is loaded only for a terminal.
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -20,6 +21,7 @@ FRAMES = 3
 FRAME_WIDTH = 110
 VALUE_WIDTH = 44
 _VISIBLE = dict.fromkeys((*range(32), *range(127, 160)), "�") | {9: " ", 10: " ", 13: "", 0xFEFF: ""}
+_VENDOR = re.compile(r"\A-(?:webkit|moz|ms|o)-")
 _STATUS_STYLES = {"exact": "bold green", "ambiguous": "bold yellow", "none": "bold red"}
 
 
@@ -175,7 +177,10 @@ class Page:
     def _styling(self, found: reports.Styling, whose: str = "") -> None:
         self._rules(f"Rules{whose}", found["rules"] + found["styles"])
         rows = []
-        for winner in found["winners"]:
+        properties = {winner["property"] for winner in found["winners"]}
+        for winner in sorted(found["winners"], key=lambda each: "doubt" in each):
+            if _VENDOR.match(winner["property"]) and _VENDOR.sub("", winner["property"]) in properties:
+                continue
             beaten = ", ".join(
                 f"{_cut(each['value'], 20)} at {_place(each).text}" for each in winner.get("beats", [])[:2]
             )

@@ -197,7 +197,7 @@ def declaration_report(
 ) -> reports.DeclarationReport:
     found: reports.DeclarationReport = {
         "property": shown(declaration.name),
-        "value": declaration.value,
+        "value": declaration.expanded or declaration.value,
         "file": declaration.path or rule.path,
         "line": declaration.line,
         "selector": shown(selector),
@@ -230,7 +230,9 @@ def files_of(applied: Iterable[Applied]) -> list[str]:
 
 
 def cut_off_since(graph: Graph, cut_offs: int) -> list[reports.DiagnosticReport]:
-    message = "The pages were too large to render in full, so elements may be missing. Give a smaller --root."
+    message = (
+        "This bears on too much code to render in full, so elements may be missing. Ask for less, or in a smaller root."
+    )
     return [{"code": "too-large", "message": message}] if styles_of(graph).cut_offs > cut_offs else []
 
 

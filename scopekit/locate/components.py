@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.slices import is_test
 from scopekit.graph.values import ANY_PROPS, UNKNOWN, Field, Frame, Markup
-from scopekit.parsers.summary import Import, Summary
+from scopekit.parsers.summary import Function, Import, Name, Summary
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -49,11 +49,21 @@ def uses(graph: Graph, label: str, homes: list[str]) -> Iterator[Markup]:
             yield Markup(path, element, Field(UNKNOWN), ANY_PROPS, Frame(), component)
 
 
+def inner_names(summary: Summary, name: str) -> set[str]:
+    """The name, and those of the functions that it wraps, as in `const Chip = memo(PlainChip)`."""
+    wrapped = set(_names_in(summary.bindings.get(name) or summary.exports.get(name)))
+    return {name, *(each.name for each in summary.functions if each.name in wrapped)}
+
+
 def _is_default(summary: Summary, name: str) -> bool:
-    """Whether the default export is that name, perhaps wrapped, as in `memo(Chip)`."""
-
-    def names_it(value: object) -> bool:
-        return value == name or (isinstance(value, tuple) and any(map(names_it, value)))
-
     exported = summary.exports.get("default")
-    return getattr(exported, "name", None) == name or (not hasattr(exported, "body") and names_it(exported))
+    return exported.name == name if type(exported) is Function else name in _names_in(exported)
+
+
+def _names_in(value: object) -> Iterator[str]:
+    """Those that an expression uses, outside any function."""
+    if type(value) is Name:
+        yield value.name
+    elif isinstance(value, tuple) and type(value) is not Function:
+        for part in value:
+            yield from _names_in(part)

@@ -12,6 +12,8 @@ from typing import Literal, TypeAlias
 import networkx
 
 Format: TypeAlias = Literal["mermaid", "dot", "json"]
+MERMAID_EDGES = 500
+MERMAID_TEXT = 49_000
 
 # kind: (Mermaid's brackets, DOT's shape)
 _SHAPES = {
@@ -35,14 +37,26 @@ def _caption(data: dict[str, str]) -> list[str]:
 
 
 def _mermaid(network: networkx.DiGraph) -> list[str]:
-    lines = ["flowchart LR"]
+    """Nodes are taken in order for as long as Mermaid, with its default limits, will draw them."""
+    nodes: list[str] = []
+    edges: list[str] = []
+    size = 0
     for number, data in network.nodes(data=True):
         opening, closing = _SHAPES[data["kind"]][0]
         parts = (re.sub(r"[^\w ./:,-]", lambda sign: f"#{ord(sign[0])};", part) for part in _caption(data))
-        lines.append(f'  n{number}{opening}"{"<br>".join(parts)}"{closing}')
-    for source, target, data in network.edges(data=True):
-        lines.append(f"  n{source} {'-->' if data['certain'] else '-.->'}|{data['kind']}| n{target}")
-    return lines
+        node = f'  n{number}{opening}"{"<br>".join(parts)}"{closing}'
+        ties = [
+            f"  n{source} {'-->' if tie['certain'] else '-.->'}|{tie['kind']}| n{target}"
+            for source, target, tie in (*network.in_edges(number, data=True), *network.out_edges(number, data=True))
+            if max(source, target) == number
+        ]
+        size += sum(len(line) + 1 for line in (node, *ties))
+        if len(edges) + len(ties) > MERMAID_EDGES or size > MERMAID_TEXT:
+            nodes.append(f'  more["{len(network) - number} more nodes: see the dot or json format"]')
+            break
+        nodes.append(node)
+        edges += dict.fromkeys(ties)
+    return ["flowchart LR", *nodes, *edges]
 
 
 def _dot(network: networkx.DiGraph) -> list[str]:

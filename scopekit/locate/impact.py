@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scopekit.errors import ScopekitError
 from scopekit.graph.styles.catalog import Reached, styles_of
-from scopekit.graph.styles.takers import takes_from
+from scopekit.graph.styles.takers import takers
 from scopekit.locate import components, reports
 from scopekit.locate.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
 from scopekit.locate.owner import by_site, candidates, class_files, distinct
@@ -109,11 +109,12 @@ def _of_component(graph: Graph, name: str, url: str | None, home: str = "") -> R
     """Its own elements, and the sites that use it. `home` picks one of several that have the name."""
     last = name.rpartition(".")[2]
     homes = [home] if home else components.definers(graph, last)
+    own = {path: components.inner_names(graph.index.summary(path), last) for path in homes}
     nodes, users, is_shown = [], [], dict[tuple[str, int], bool]()
     for node in styles_of(graph).nodes_around(homes or graph.index.mentioning(last)[:1]):
         for site in (node.site, *node.site.callers()):
             is_shown[site.place] = is_shown.get(site.place, False) or node.on_page(url)
-            if site.component == last and site.path in homes and node.on_page(url):
+            if site.component in own.get(site.path, ()) and node.on_page(url):
                 users += [site.frame.site] if site.frame.site else []
                 users += [site] if site is not node.site else []
                 nodes += [Reached(node, True)] if site is node.site else []
@@ -136,7 +137,7 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
     if len(tokens) == 1 and min(tokens).startswith("--"):
         return _of_token(graph, min(tokens), url)
     if rules:
-        reached = [catalog.reached_by(rule._replace(selectors=catalog.readable(rule)), url) for rule in rules]
+        reached = list(catalog.reached_by_each(rules, url))
         named = [
             (rule, ", ".join(rule.selectors), any(certain for _, certain in nodes))
             for rule, nodes in zip(rules, reached, strict=True)
@@ -153,7 +154,7 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
         users = [site for pair in pairs for site in pair]
         nodes = [Reached(node, True) for node, _ in chains if node.site.place in places]
         return Reach("element", nodes, f"is written at {place}", users=users, files=[path])
-    if nodes := [Reached(node, True) for node in near if takes_from(node, path, start, end)]:
+    if nodes := [Reached(node, True) for node in takers(graph, near, path, start, end)]:
         return Reach("value", nodes, f"takes a value from {place}", files=[path])
     around = [each.name for each in graph.index.summary(path).functions if each.start <= end and start < each.end]
     if name := next((name for name in around if name[:1].isupper()), None):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import networkx
 
-from scopekit.graph.styles.catalog import Reached, styles_of
+from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
 from scopekit.graph.styles.own import shown
 from scopekit.locate.impact import reach_of, source_path
 from scopekit.locate.owner import by_site, distinct
@@ -20,6 +20,7 @@ from scopekit.parsers.dialects import SOURCE_SUFFIXES
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.styles.cascade import Applied
     from scopekit.graph.values import Markup
     from scopekit.parsers.css.sheet import Rule
 
@@ -54,6 +55,12 @@ def neighbourhood(graph: Graph, name: str, url: str | None = None) -> networkx.D
 def _is_reset(rule: Rule) -> bool:
     """It would be tied to nearly every element, and hide the rest."""
     return len(rule.selectors) > MAX_TAGS or any(selector.endswith("*") for selector in rule.selectors)
+
+
+def _is_near(applied: Applied, node: Node) -> bool:
+    """Of the rules that only may match, those that name one of the element's own classes."""
+    subject = applied.selector.rpartition(" ")[2]
+    return applied.doubt != UNSURE or any(f".{use.name}" in subject for use in node.classes.uses)
 
 
 class _Drawing:
@@ -105,7 +112,10 @@ class _Drawing:
 
     def elements(self, reached: list[Reached]) -> None:
         places = {node.site.place for node, _ in reached}
-        for group in by_site(reached):
+        groups = by_site(reached)
+        for group in groups:  # First, because a diagram that is too large keeps its first nodes.
+            self.element(group[0].node.site)
+        for group in groups:
             for node in distinct(node for node, _ in group):
                 key = self.element(node.site)
                 if node.parent and node.parent.site.place in places:
@@ -118,7 +128,7 @@ class _Drawing:
         for applied in self._catalog.rules_for(node):
             if applied.kind == "inline":
                 self.tokens_in(key, " ".join(each.value for each in applied.rule.declarations))
-            elif not _is_reset(applied.rule) and applied.rule.declarations:
+            elif applied.rule.declarations and not _is_reset(applied.rule) and _is_near(applied, node):
                 self.link(key, self.rule(applied.rule), "styled-by", applied.certain)
 
     def whole_file(self, path: str, url: str | None) -> None:
@@ -128,15 +138,16 @@ class _Drawing:
                 self.link(key, self.file(target), "imports")
         for importer in graph.resolver.importers(path):
             self.link(self.file(importer), key, "imports")
-        for rule in self._catalog.rules_in(path):
-            if rule.declarations:
-                drawn = self.rule(rule)
-                for declaration in rule.declarations:
-                    if declaration.name.startswith("--"):
-                        self.link(drawn, self.token(declaration.name), "defines")
-                readable = rule._replace(selectors=self._catalog.readable(rule))
-                for node, certain in () if _is_reset(rule) else self._catalog.reached_by(readable, url):
-                    self.link(self.element(node.site), drawn, "styled-by", certain)
+        rules = [rule for rule in self._catalog.rules_in(path) if rule.declarations]
+        for rule in rules:
+            drawn = self.rule(rule)
+            for declaration in rule.declarations:
+                if declaration.name.startswith("--"):
+                    self.link(drawn, self.token(declaration.name), "defines")
+        rules = [rule for rule in rules if not _is_reset(rule)]
+        for rule, reached in zip(rules, self._catalog.reached_by_each(rules, url), strict=True):
+            for node, certain in reached:
+                self.link(self.element(node.site), self.rule(rule), "styled-by", certain)
         if graph.index.summary(path).elements:
             near = [node for node in graph.forest_around([path]).nodes if node.on_page(url)]
             self.elements([Reached(node, True) for node in near if node.site.path == path])

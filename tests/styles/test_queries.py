@@ -409,3 +409,118 @@ def test_a_large_project_answers_as_a_small_one_does(project, monkeypatch, selec
     whole = project(STRUCTURE).owner(selector)
     monkeypatch.setattr("scopekit.graph.project.MAX_WHOLE_FILES", 0)
     assert project(STRUCTURE).owner(selector) == whole
+
+
+def test_a_string_stays_on_the_element_that_it_is_written_on(project):
+    app = project("""
+        // file: index.html
+        <html><body></body></html>
+        // file: card.jsx
+        export const Title = ({ className, ...rest }) => <b data-slot="title" className="big" {...rest} />;
+        export const Action = ({ className, ...rest }) => <i data-slot="action" className={className} {...rest} />;
+        export const Tone = () => <u className={pick(["warm", "cold"])} />;
+    """)
+    assert [places(app.owner(selector).elements) for selector in ("[data-slot=title]", ".big", ".warm")] == [
+        ["card.jsx:1"],
+        ["card.jsx:1"],
+        ["card.jsx:3?"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("selector", "lines"),
+    [("input", ["4?", "5?"]), ("li", ["5?"]), (".MuiCard-root", ["2"]), (".MuiOutlinedInput-root", ["4?"])],
+)
+def test_a_known_dependency_makes_only_its_own_elements(project, selector, lines):
+    app = project("""
+        // file: App.jsx
+        import { Card, CardHeader, TextField } from "@mui/material"; import Other from "other";
+        export default () => <Card>
+          <CardHeader />
+          <TextField />
+          <Other />
+        </Card>;
+    """)
+    found = [each for each in places(app.owner(selector).elements) if (selector, each) != ("li", "App.jsx:4?")]
+    assert found == [f"App.jsx:{line}" for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("rule", "winner"),
+    [("@if elsewhere() { p { top: 2px } }", "1px?"), ("@media print { p { top: 2px } }", "1px")],
+)
+def test_a_branch_that_sass_decides_puts_the_winner_in_doubt(project, rule, winner):
+    app = project({"App.jsx": 'import "./a.scss";\nexport default () => <p />;', "a.scss": f"p {{ top: 1px }} {rule}"})
+    assert won(app.owner("p")) == {"top": winner}
+
+
+def test_a_state_does_not_hide_a_doubt(project):
+    app = project(
+        {
+            "App.jsx": 'import "./a.css";\nexport default () => <p className={load() && "on"} />;',
+            "a.css": "p:hover { top: 0 }\n.on:hover { top: 0 }\n.\\31 0 > p, body p:not(.\\31 0) { top: 0 }",
+        }
+    )
+    rules = {rule.line: (rule.conditions, bool(rule.doubt)) for rule in app.owner("p").rules}
+    assert rules == {1: ([":hover"], False), 2: ([":hover"], True), 3: ([], False)}
+
+
+def test_dash_loads_every_sheet_in_its_assets(project):
+    app = project(
+        {
+            "app.py": 'from dash import Dash, html\napp = Dash(__name__)\napp.layout = html.P("Hi", className="x")\n',
+            "assets/b.css": ".x { top: 2px }",
+            "assets/a.css": ".x { top: 1px }",
+            "assets/deep/c.css": ".x { left: 0 }",
+        }
+    )
+    found = app.owner(".x")
+    assert sorted(places(found.rules)) == ["assets/a.css:1", "assets/b.css:1", "assets/deep/c.css:1"]
+    assert won(found) == {"top": "2px", "left": "0"}
+
+
+THEMED = """
+    // file: App.jsx
+    import styled from "styled-components";
+    import Tag from "./Chip";
+    import { Chip } from "elsewhere";
+    import { colour } from "./theme";
+    const Loud = styled.b`color: ${colour.loud};`;
+    const Soft = styled.i`color: ${() => colour.soft};`;
+    export default () => <main>
+      <Loud />
+      <Soft />
+      <Tag />
+      <Chip />
+    </main>;
+    // file: Chip.jsx
+    import { memo } from "react";
+    function PlainChip() {
+      return <span />;
+    }
+    const Chip = memo(PlainChip);
+    export default Chip;
+    // file: theme.js
+    export const colour = {
+      loud: "red",
+      soft: "pink",
+      unused: "blue",
+    };
+"""
+
+
+@pytest.mark.parametrize(("line", "elements"), [(2, ["App.jsx:8"]), (3, ["App.jsx:9"]), (4, [])])
+def test_a_field_of_a_theme_reaches_the_elements_that_take_it(project, line, elements):
+    found = project(THEMED).impact(f"theme.js:{line}")
+    assert (found.kind, places(found.elements), found.files) == ("value", elements, ["App.jsx", "theme.js"])
+
+
+@pytest.mark.parametrize("limit", [0, 800])
+def test_a_component_is_found_through_wrappers_and_other_names(project, monkeypatch, limit):
+    monkeypatch.setattr("scopekit.graph.project.MAX_WHOLE_FILES", limit)
+    assert places(project(THEMED).impact("Chip").elements) == ["Chip.jsx:3", "App.jsx:10"]
+
+
+def test_an_answer_that_was_cut_off_says_so(project, monkeypatch):
+    monkeypatch.setattr("scopekit.graph.render.MAX_RENDERS", 2)
+    assert [each.code for each in project(STRUCTURE).owner("li").diagnostics] == ["too-large"]

@@ -87,6 +87,11 @@ def test_imports_keep_their_layer_and_conditions():
         (".a-#{f(1)} { top: 0 }", [f".a-{HOLE}"]),
         ("%base { top: 0 } .a { @extend %base } .b { @extend .a; }", [".a, .b"]),
         (".a { @at-root .b { top: 0 } }", [".b"]),
+        ("@function cut($s) { @if str-index($s, x) { @return str-slice($s, 2) } @return $s }"
+         ".#{cut(xa)}, .#{cut(b)} { top: 0 }", [".a, .b"]),
+        ("@function f($x) { @if g() { @return a } @return b } .x-#{f(1)} { top: 0 }", [f".x-{HOLE}"]),
+        ("@function f($x) { @return f($x) + f($x) } .x-#{f(1)} { top: 0 }", [f".x-{HOLE}"]),
+        ("@if index(a b, c) { i { top: 0 } } @else { b { top: 0 } }", ["b"]),
         ("@mixin unused { p { top: 0 } } @function f($x) { @return $x }", []),
     ],
 )  # fmt: skip
@@ -97,6 +102,11 @@ def test_sass(text, expected):
 def test_sass_declarations_say_where_they_come_from():
     (rule,) = parse("@mixin m { top: 0 }\n.a { @include m; font: { size: 1px } }", "scss").rules
     assert [(each.name, each.line, each.mixin) for each in rule.declarations] == [("top", 1, "m"), ("font-size", 2, "")]
+
+
+def test_a_mixins_declaration_keeps_its_text_and_shows_its_arguments():
+    (rule,) = parse("@mixin pad($x) { padding: 0 $x } a { @include pad(2px) }", "scss").rules
+    assert [(each.value, each.expanded) for each in rule.declarations] == [("0 $x", "0 2px")]
 
 
 def test_a_template_is_a_slice_with_holes():

@@ -154,12 +154,16 @@ def _doubt(entrant: Entrant, above: list[Entrant], below: list[Entrant]) -> str:
             what = "may set it too" if other.declaration.opaque else f"may override it: {other.applied.doubt}"
             return f"`{other.declaration.name}` at {other.place} {what}"
     for other in below:
-        is_tie = _strength(other) == _strength(entrant) and other.declaration.value != entrant.declaration.value
+        is_tie = _strength(other) == _strength(entrant) and _value(other) != _value(entrant)
         if is_tie and not _order_is_known(applied.bundle, other.applied.bundle):
             return f"it ties with {other.place}, and their load order is unknown"
     if applied.below_utilities and not entrant.declaration.important:
         return "a Tailwind utility on the element may override it"
     return ""
+
+
+def _value(entrant: Entrant) -> str:
+    return entrant.declaration.expanded or entrant.declaration.value
 
 
 def _order_is_known(first: Bundle | None, second: Bundle | None) -> bool:

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
     from scopekit.graph.styles.tokens import Token
 
+MAX_JOINT_FILES = 16  # Of a large project. More are rendered one by one, or their uses of one another multiply.
+MAX_FILES = 300  # That one selector renders.
+MAX_NODES = 20_000  # That the rules behind one question render.
 UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
@@ -58,6 +61,7 @@ class Catalog:
         self._subjects = Subjects(self.names)
         self.layers = cache(lambda node: list(self.own.layers(node)))
         self._page = cache(self._files_around)
+        self._served = 0
         self.cut_offs = 0
         """How often nodes were taken from a render that met a limit."""
 
@@ -180,10 +184,10 @@ class Catalog:
         """The nodes that a selector list may match. `module` is the CSS module that it is written in."""
         return self._select(parse_selector(text, module), url)
 
-    def _select(self, selectors: Iterable[Selector], url: str | None) -> list[Reached]:
+    def _select(self, selectors: Iterable[Selector], url: str | None, sheet: str = "") -> list[Reached]:
         matcher, found = Matcher(), dict[object, Reached]()
         for selector in selectors:
-            for node in self._nodes_for(selector):
+            for node in self._nodes_for(selector, sheet):
                 subject = self._subjects.of(node)
                 outcome = matcher.match(selector, subject)
                 if node.gap and not outcome:
@@ -192,19 +196,25 @@ class Catalog:
                     found[node] = Reached(node, outcome == YES)
         return list(found.values())
 
-    def _nodes_for(self, selector: Selector) -> list[Node]:
+    def _nodes_for(self, selector: Selector, sheet: str) -> list[Node]:
+        """Of a large project, those near the files that spell its names and can share a page with `sheet`."""
         graph = self._graph
         if not graph.is_large:
             return self._nodes_of(graph.forest())
         subject = selector.compounds[-1]
         for compound in reversed(selector.compounds):
             if (paths := self._sources(compound)) is not None:
+                nodes = self.nodes_around(self.loading.near(sheet, paths))
                 # What is inside an unread component may match, unless it needs a name that its files do not spell.
-                return [node for node in self.nodes_around(paths) if not (node.unread and compound is subject)]
+                return [node for node in nodes if not (node.unread and compound is subject)]
         written = re.compile(rb"""[<.'"]%s\b""" % re.escape(subject.tag.encode(errors="replace")))
-        paths = graph.index.mentioning(subject.tag) if subject.tag else graph.index.markup_files()
-        seeds = [path for path in paths if written.search(graph.index.source(path))]
-        return [node for node in self.nodes_around(seeds) if not node.unread]
+        paths = self.loading.near(
+            sheet, graph.index.mentioning(subject.tag) if subject.tag else graph.index.markup_files()
+        )
+        seeds = [
+            path for path in paths if not path.endswith(STYLE_SUFFIXES) and written.search(graph.index.source(path))
+        ]
+        return [node for node in self.nodes_around(seeds) if node.tag or not node.gap]
 
     def _sources(self, compound: Compound) -> list[str] | None:
         """The files that may give an element the rarest of a compound's names; None if it has no name."""
@@ -223,16 +233,20 @@ class Catalog:
         paths = {path for each in {*local, *camel} for path in self.names.writers(each)}
         cuts = list(re.finditer(r"(?<=[^\W_]{2})[-_]+", name))
         for cut in cuts[-1:] if paths else cuts:
-            paths.update(self._graph.index.containing(name[: cut.end()] + "${"))
+            paths.update(self._graph.index.mentioning(name[: cut.end()] + "${"))
         return sorted(paths)
 
     def nodes_around(self, paths: Iterable[str]) -> list[Node]:
         """Nodes that include all that these files bear on. Tests and stories make no page."""
         chosen = [path for path in paths if not is_test(path)]
-        return self._nodes_of(self._graph.forest_around(chosen, FEW_CALLER_FILES)) if chosen else []
+        if len(chosen) <= MAX_JOINT_FILES or not self._graph.is_large:
+            return self._nodes_of(self._graph.forest_around(chosen, FEW_CALLER_FILES)) if chosen else []
+        self.cut_offs += len(chosen) > MAX_FILES
+        return [node for path in chosen[:MAX_FILES] for node in self._nodes_of(self._graph.forest_around([path], 0))]
 
     def _nodes_of(self, forest: Forest) -> list[Node]:
         self.cut_offs += forest.truncated
+        self._served += len(forest.nodes)
         return forest.nodes
 
     def reached_by(self, rule: Rule, url: str | None = None) -> list[Reached]:
@@ -243,11 +257,20 @@ class Catalog:
         found: dict[Node, Reached] = {}
         for bundle in bundles:
             selectors = [each for text in rule.selectors for each in parse_selector(text, bundle.module)]
-            for node, certain in self._select(selectors, url):
+            for node, certain in self._select(selectors, url, bundle.path):
                 loaded = self._presence(bundle, self._subjects.of(node))
                 if loaded and not (node in found and found[node].certain):
                     found[node] = Reached(node, certain and loaded == YES and not rule.conditions)
         return list(found.values())
+
+    def reached_by_each(self, rules: Iterable[Rule], url: str | None) -> Iterator[list[Reached]]:
+        """Selectors that cannot be read are skipped. In a large project, so are the rules past a limit of work."""
+        limit = self._served + MAX_NODES
+        for rule in rules:
+            is_spent = self._graph.is_large and self._served > limit
+            self.cut_offs += is_spent
+            readable = tuple(text for text in rule.selectors if readable_selectors(text, ""))
+            yield [] if is_spent else self.reached_by(rule._replace(selectors=readable), url)
 
     def _reached_from_script(self, rule: Rule, url: str | None) -> list[Reached]:
         found = []
@@ -258,10 +281,6 @@ class Catalog:
                 own = [each for each in applied if (each.rule.path, each.rule.start) == (rule.path, rule.start)]
                 found += [Reached(node, any(each.certain for each in own))] if own else []
         return found
-
-    def readable(self, rule: Rule) -> tuple[str, ...]:
-        """A rule's selectors, without those that `reached_by` would refuse."""
-        return tuple(text for text in rule.selectors if readable_selectors(text, ""))
 
     def rules_touching(self, path: str, start: int, end: int) -> list[Rule]:
         """The rules that a span of a stylesheet helps to write: as a selector, a declaration, a mixin or a variable."""

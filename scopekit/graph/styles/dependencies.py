@@ -51,7 +51,7 @@ _MUI_TAGS = {
 # Those that are built from more than the tables say.
 _MUI_OPEN = re.compile(r"(?:Speed|Step|Mobile|Snackbar|Tooltip|Tree|Masonry|TabList|Pagination.|CardMedia).*|.*Picker")
 _MUI_CLASS = re.compile(r"Mui([A-Z][A-Za-z\d]*)-")
-_REPLACES_PARTS = re.compile(r"as|asChild|slots|slotProps|.*[cC]omponents?|.*[a-z]Props|variantMapping")
+_REPLACES_PARTS = re.compile(r"as|asChild|slots|.*[cC]omponents?|variantMapping")
 _RADIX_TAGS = frozenset(f"div span a button input option select p style svg polygon {_HEADINGS}".split())
 _RADIX_WITH_LISTS = ("navigation-menu", "toast", "form")
 # Libraries whose classes do not say where they are from.

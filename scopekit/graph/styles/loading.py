@@ -7,10 +7,12 @@ only if it belongs to other pages altogether. Two sheets have a known order only
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from scopekit.graph.globs import GLOB, matching
 from scopekit.graph.styles.matching import MAYBE, NO, YES
 from scopekit.graph.styles.shelf import Shelf
 from scopekit.parsers.css.parse import parse_sheet
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.parsers.summary import Diagnostic
 
+MAX_IMPORTERS = 24  # In a large project, how far the way to an entry point is followed.
 _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
 
 
@@ -62,8 +65,8 @@ class Loading:
 
     def __init__(self, graph: Graph) -> None:
         self._index, self._resolver = graph.index, graph.resolver
+        self._graph = graph
         self._bundles: dict[str, Bundle] = {}
-        self._homes: dict[str | None, list[str]] = {}
         self._roots: dict[str | None, list[str]] = {}
         self._loaded: dict[str, list[str]] = {}
         self._above: dict[tuple[str, bool], set[str]] = {}
@@ -73,9 +76,14 @@ class Loading:
         self.shelf = cache(self._shelf)
         self.presence = cache(self._presence)
         self.rules_in = cache(self._rules_in)
+        self._documents = cache(self._documents_in)
         self._holders = cache(self._holders_in)
         self.diagnostics: dict[str, list[Diagnostic]] = {}
         """What went wrong in expanding a Sass sheet with its imports."""
+
+    @property
+    def _max_importers(self) -> int:
+        return MAX_IMPORTERS if self._graph.is_large else sys.maxsize
 
     def package_of(self, path: str) -> str | None:
         return self._resolver.packages.scope(path.rpartition("/")[0]).package
@@ -88,6 +96,14 @@ class Loading:
         manifest = packages.manifest(package)
         needed = {name for kind in _DEPENDENCY_KINDS for name in table(manifest.get(kind))}
         return {package, *(folder for name, folder in packages.local_packages(package).items() if name in needed)}
+
+    def near(self, sheet: str, paths: list[str]) -> list[str]:
+        """The files whose package can share a page with a sheet; all, if no sheet is named."""
+        if not sheet:
+            return paths
+        homes = {self.package_of(path) for path in (sheet, *self._resolver.importers(sheet))}
+        used = {each for home in homes for each in self.packages_used_by(home)}
+        return [path for path in paths if not used.isdisjoint(self.packages_used_by(self.package_of(path)))]
 
     def sheets_loaded_by(self, path: str) -> list[str]:
         if path not in self._loaded:
@@ -104,20 +120,20 @@ class Loading:
         return self._loaded[path]
 
     def _targets(self, importer: str, specifier: str) -> list[str | None]:
-        """Dash loads a whole folder of sheets, which its parser writes as a glob."""
-        folder, is_glob, _ = specifier.partition("/**/")
-        if not is_glob:
+        if GLOB not in specifier:
             return [self._resolver.resolve(importer, specifier)]
-        start = self._resolver.packages.join(importer.rpartition("/")[0], folder) + "/"
-        return [path for path in self._index.with_suffix(".css") if path.startswith(start)]
+        # Dash loads its assets folder by folder, each in the order of the names.
+        found = matching(self._index, self._resolver, importer, specifier)
+        return [*sorted(found, key=lambda path: path.rpartition("/"))]
+
+    def _files_of(self, package: str | None, suffixes: tuple[str, ...]) -> list[str]:
+        below = (path for path in self._index.with_suffix(*suffixes) if not package or path.startswith(f"{package}/"))
+        return [path for path in below if self.package_of(path) == package]
 
     def roots_in(self, package: str | None) -> list[str]:
         """A package's sheets, except those that are part of another."""
-        if not self._homes:
-            for path in self._index.with_suffix(*STYLE_SUFFIXES):
-                self._homes.setdefault(self.package_of(path), []).append(path)
         if package not in self._roots:
-            sheets = self._homes.get(package, [])
+            sheets = self._files_of(package, STYLE_SUFFIXES)
             inner = {loaded for path in sheets for loaded in self.sheets_loaded_by(path)}
             roots = [path for path in sheets if path not in inner]
             # Sheets that import one another in a ring have no root; the first of them stands for the ring.
@@ -133,7 +149,7 @@ class Loading:
         """The rules that may reach a page that is written in these files."""
         homes = {home for path in files for home in self.packages_used_by(self.package_of(path))}
         paths = {path for home in homes for path in self.roots_in(home)}
-        paths.update(path for home in homes for path in self._documents.get(home, ()))
+        paths.update(path for home in homes for path in self._documents(home))
         for path in files:
             paths.update([path] if is_module(path) else self.sheets_loaded_by(path))
             may_style = b"<style" in self._index.source(path) if path.endswith(SCRIPT_SUFFIXES) else self._sheets(path)
@@ -143,15 +159,10 @@ class Loading:
             self._shelves[key] = Shelf([self.bundle(path) for path in key])
         return self._shelves[key]
 
-    @cached_property
-    def _documents(self) -> dict[str | None, list[str]]:
+    def _documents_in(self, package: str | None) -> list[str]:
         """The documents that have style blocks and run a script, which may mount anything."""
-        found: dict[str | None, list[str]] = {}
-        for path in self._index.with_suffix(*DOCUMENT_SUFFIXES):
-            source = self._index.source(path)
-            if b"<style" in source and b"<script" in source:
-                found.setdefault(self.package_of(path), []).append(path)
-        return found
+        sources = {path: self._index.source(path) for path in self._files_of(package, DOCUMENT_SUFFIXES)}
+        return [path for path, source in sources.items() if b"<style" in source and b"<script" in source]
 
     def _sheets(self, path: str) -> Iterable[Sheet]:
         summary = self._index.summary(path)
@@ -245,6 +256,8 @@ class Loading:
         """Whether a sheet is on a page that is written in `files`, of which `outermost` holds the top element."""
         if path in files or any(path in self.sheets_loaded_by(file) for file in files):
             return YES
+        if not self.near(path, list(files)):
+            return NO
         eager = self._importers_above(path, eager=True)
         if eager & files:
             return YES
@@ -252,6 +265,8 @@ class Loading:
         if eager & page:
             return YES
         loaders = self._importers_above(path, eager=False)
+        if max(len(page), len(loaders)) >= self._max_importers:
+            return MAYBE
         tops = [file for file in loaders if not self._resolver.importers(file)]
         if loaders & page or not tops or not any(map(self._is_entry, page)):
             return MAYBE
@@ -259,8 +274,13 @@ class Loading:
 
     def route_to(self, path: str) -> tuple[str, tuple[int, ...], bool]:
         """The entry point that loads a sheet, the position of each import on the way, and whether all are static."""
+        for app in self._index.with_suffix(".py"):
+            if b"Dash(" in self._index.source(app) and path in (assets := self.sheets_loaded_by(app)):
+                return app, (assets.index(path),), True
         for eager in (True, False):
             above = self._importers_above(path, eager)
+            if len(above) >= self._max_importers:
+                break
             tops = sorted(file for file in above if not self._resolver.importers(file))
             entries = [file for file in tops if self._is_entry(file)] or tops
             if entries:
@@ -290,7 +310,7 @@ class Loading:
             return [each for each in self._resolver.importers(file) if not eager or self._loads_eagerly(each, file)]
 
         if (path, eager) not in self._above:
-            self._above[path, eager] = _closure([path], importers)
+            self._above[path, eager] = _closure([path], importers, self._max_importers)
         return self._above[path, eager]
 
     def _loads_eagerly(self, importer: str, path: str) -> bool:
@@ -315,10 +335,10 @@ def _inlines(load: Load) -> bool:
     return load.keyword not in ("composes", "reference")
 
 
-def _closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+def _closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]], limit: int = sys.maxsize) -> set[str]:
     reached = set(starts)
     pending = list(reached)
-    while pending:
+    while pending and len(reached) < limit:
         fresh = set(neighbours(pending.pop())) - reached
         reached |= fresh
         pending += fresh

@@ -109,8 +109,8 @@ class Names:
         return bool(
             STATE.search(attribute)
             or not self.is_set_in_markup(attribute)
-            or self._quoters(attribute)
-            or self._index.containing(f"dataset.{key}")
+            or any(b"setAttribute" in self._index.source(path) for path in self._quoters(attribute))
+            or self._index.containing(f"dataset.{key} =")
             or any(path.endswith(DOCUMENT_SUFFIXES) for path in self.writers(attribute))
         )
 

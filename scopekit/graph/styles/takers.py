@@ -5,6 +5,7 @@ Invariant: a value is followed through props, content and CSS-in-JS, and through
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,12 @@ from scopekit.graph.values import Closure, Const, Items, Joined, Many, Maybe, Ob
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
+    from scopekit.graph.project import Graph
 
 MAX_DEPTH = 12
+_CONSTANT = re.compile(rb"(?m)^(?:export\s+)?(?:const|let|var)\s+(\w+)")
+_FIELD = re.compile(rb"(\w+)\s*:")
+_HOLES = re.compile(r"\$\{[^}]*")
 
 
 def values_of(node: Node, skipped: Collection[str] = ()) -> Iterator[Value]:
@@ -47,10 +52,36 @@ def values_of(node: Node, skipped: Collection[str] = ()) -> Iterator[Value]:
         yield from walk([field.value], key in ("sx", "css"), MAX_DEPTH)
 
 
-def takes_from(node: Node, path: str, start: int, end: int) -> bool:
-    """A record counts only by its first line: each of the others holds one field, which the node may not take."""
-    return any(
-        start <= value.start or (start < value.end and type(value) is not Obj)
-        for value in values_of(node)
-        if isinstance(value, Const | Joined | Obj) and value.path == path and value.start <= end
-    )
+def written(graph: Graph, value: Value) -> str:
+    """The source of a text or template, with the expressions and functions in it."""
+    if isinstance(value, Const | Joined) and value.path:
+        return graph.index.source(value.path)[value.start : value.end].decode(errors="replace")
+    return ""
+
+
+def takers(graph: Graph, nodes: Iterable[Node], path: str, start: int, end: int) -> Iterator[Node]:
+    reference = _reference(graph, path, start, end)
+    readers = {path, *graph.resolver.importers(path)} if reference else set()
+
+    def is_from_there(value: Const | Joined | Obj) -> bool:
+        # A record counts only by its first line: each of the others holds one field, which may not be taken.
+        if value.path == path and value.start <= end and start < (value.start + 1 if type(value) is Obj else value.end):
+            return True
+        # A template of known parts has become one text, which no longer says where they were from.
+        holes = _HOLES.findall(written(graph, value)) if value.path in readers else ()
+        return bool(reference and any(map(reference.search, holes)))
+
+    for node in nodes:
+        if any(is_from_there(value) for value in values_of(node) if isinstance(value, Const | Joined | Obj)):
+            yield node
+
+
+def _reference(graph: Graph, path: str, start: int, end: int) -> re.Pattern[str] | None:
+    """How code refers to the constant, or the field of one, that a line defines."""
+    source = graph.index.source(path)
+    if constant := _CONSTANT.match(source, start, end):
+        return re.compile(rf"(?<![\w.]){constant[1].decode()}\b")
+    field, holders = _FIELD.match(source, start, end), _CONSTANT.findall(source, 0, start)
+    if field and holders:
+        return re.compile(rf"\b{holders[-1].decode()}(?:[\w.]*\.{field[1].decode()}\b|\[)")
+    return None

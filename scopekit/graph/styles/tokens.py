@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.styles.catalog import Catalog, Reached
-from scopekit.graph.styles.takers import values_of
-from scopekit.graph.values import Const, Joined, Value
+from scopekit.graph.styles.takers import values_of, written
+from scopekit.graph.values import Const
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.parsers.summary import Literal, Record, Spread
 
@@ -87,7 +87,7 @@ def trace(graph: Graph, catalog: Catalog, name: str) -> Token:
                 if declaration.name == current:
                     token.definitions.extend([use] * (current == name))
                     token.utilities.update(_theme_utilities(current) if rule.head.startswith("@theme") else {})
-                elif reference.search(declaration.value):
+                elif reference.search(declaration.expanded or declaration.value):
                     if not declaration.name.startswith("--"):
                         uses[rule.path, declaration.start, rule.selectors] = use
                     elif use not in token.aliases:
@@ -158,8 +158,9 @@ def _configured_utilities(graph: Graph, path: str, reference: re.Pattern[str]) -
 
 def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list[Reached]:
     found: dict[Node, bool] = {}
-    for rule in {(use.rule.path, use.rule.start, use.rule.selectors): use.rule for use in token.uses}.values():
-        for node, certain in catalog.reached_by(rule._replace(selectors=catalog.readable(rule)), url):
+    rules = {(use.rule.path, use.rule.start, use.rule.selectors): use.rule for use in token.uses}
+    for reached in catalog.reached_by_each(rules.values(), url):
+        for node, certain in reached:
             found[node] = found.get(node, False) or certain
     reference = _reference(token.names)
     utility = re.compile("|".join([*token.utilities, rf".*{reference.pattern}.*"]))
@@ -168,14 +169,10 @@ def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list
     scripts = sorted(path for path in paths if not path.endswith(STYLE_SUFFIXES))
     for node in catalog.nodes_around(scripts):
         classes = [use.certain for use in node.classes.uses if utility.fullmatch(use.name)]
-        is_written = any(reference.search(_text(graph, value)) for value in values_of(node, skipped=["children"]))
+        is_written = any(
+            reference.search(value.text if type(value) is Const else written(graph, value))
+            for value in values_of(node, skipped=["children"])
+        )
         if (classes or is_written) and node.on_page(url):
             found[node] = found.get(node, False) or (any(classes) if classes else is_written)
     return [Reached(*pair) for pair in found.items()]
-
-
-def _text(graph: Graph, value: Value) -> str:
-    """A template counts as it is written, with the functions in it."""
-    if isinstance(value, Joined) and value.path:
-        return graph.index.source(value.path)[value.start : value.end].decode(errors="replace")
-    return value.text if type(value) is Const else ""

@@ -80,6 +80,9 @@ class Flattener:
     def interpolate(self, text: str) -> str:
         return text
 
+    def expanded(self, value: str) -> str:
+        return value
+
     def walk(self, statements: tuple[Statement, ...], place: Place) -> None:
         for statement in statements:
             self.visit(statement, place)
@@ -209,9 +212,9 @@ class Flattener:
             value = value[: important.start()].rstrip()
         spans = statement.start, end, value_start, value_start + byte_length(value)
         path = "" if place.path == place.rule.rule.path else place.path
-        place.rule.declarations.append(
-            Declaration(name, value, bool(important), *spans, statement.line, path, place.mixin)
-        )
+        expanded = self.expanded(value)
+        origin = statement.line, path, place.mixin, expanded * (expanded != value)
+        place.rule.declarations.append(Declaration(name, value, bool(important), *spans, *origin))
 
     def report(self, message: str, statement: Statement, code: str = "syntax-error") -> None:
         if len(self.diagnostics) < MAX_DIAGNOSTICS:

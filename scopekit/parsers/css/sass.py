@@ -1,4 +1,4 @@
-"""Expand SCSS far enough to know its rules: variables, mixins, control flow, imports and `@extend`.
+"""Expand SCSS far enough to know its rules: variables, mixins, functions, control flow, imports and `@extend`.
 
 Invariant: what cannot be computed is admitted. An undecided `@if` or a missing mixin becomes a condition, unknown
 text in a selector becomes `HOLE`, and the work is bounded. No file is read here: the caller's `Opener` supplies them.
@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from scopekit.parsers.css import sass_values as values
@@ -20,6 +21,8 @@ from scopekit.parsers.css.sheet import Load, Rule, Statement
 MAX_STEPS = 100_000
 """Statements that mixins and loops may add to one sheet."""
 MAX_DEPTH = 100
+MAX_CALLS = 6
+"""Functions that may be running at once. One more gives an unknown value."""
 
 Opener: TypeAlias = Callable[[str, Load], "tuple[str, tuple[Statement, ...]] | None"]
 """Given the loading file's path and a load, the path and statements of the Sass file that it names."""
@@ -32,6 +35,7 @@ _NESTED_PROPERTY = re.compile(r"([\w-]+):(\s.*)?", re.DOTALL)
 _EACH = re.compile(r"(.*?)\sin\s(.*)", re.DOTALL)
 _FOR = re.compile(r"(\$[\w-]+) from (.*?) (through|to) (.*)")
 _CONFIGURATION = re.compile(r"\swith\s*\((.*)\)", re.DOTALL)
+_REFERENCE = re.compile(r"#\{[^}]*\}|(?:[\w-]+\.)?\$[\w-]+")
 _EXTENDABLE = re.compile(r"[.#%][\w-]+|(?<![\w:\[=\"'-])[a-z][\w-]*")
 
 
@@ -69,12 +73,21 @@ class SassFlattener(Flattener):
         self._steps = 0
         self._depth = 0
         self._cut_off = False
+        self._results: list[list[Value]] = []
+        """For each function that is running, what it has returned: nothing yet, or one value."""
 
     def rules(self) -> tuple[Rule, ...]:
         return tuple(rule._replace(selectors=self._extended(rule.selectors)) for rule in super().rules())
 
     def interpolate(self, text: str) -> str:
         return values.interpolate(text.replace("#{&}", "&"), self._variables)
+
+    def expanded(self, value: str) -> str:
+        def text(written: re.Match[str]) -> str:
+            found = values.evaluate(written[0], self._variables)
+            return found if isinstance(found, str) and UNKNOWN not in found else written[0]
+
+        return _REFERENCE.sub(text, value) if self._expanding else value
 
     def walk(self, statements: tuple[Statement, ...], place: Place) -> None:
         if not statements or not self._spend(len(statements) if self._expanding else 0, statements[0]):
@@ -91,6 +104,8 @@ class SassFlattener(Flattener):
         return not self._cut_off
 
     def visit(self, statement: Statement, place: Place) -> None:
+        if self._results and self._results[-1]:
+            return
         if statement.body is None and (assignment := _ASSIGNMENT.match(statement.head)):
             self._keep(statement)
             self._assign(variable_name(assignment[1]), assignment[2])
@@ -137,6 +152,13 @@ class SassFlattener(Flattener):
             self._keep(statement)
             name, parameters = _signature(prelude)
             self._mixins[name] = _Mixin(split_outside_brackets(parameters), statement.body or (), place.path)
+        elif keyword == "function":
+            self._keep(statement)
+            name, parameters = _signature(prelude)
+            function = _Mixin(split_outside_brackets(parameters), statement.body or (), place.path)
+            self._variables.maps[-1][f"{name}()"] = partial(self._call, function)
+        elif keyword == "return" and self._results:
+            self._results[-1].append(UNKNOWN if self._undecided else values.evaluate(prelude, self._variables))
         elif keyword == "include":
             self._include(prelude, statement, place)
         elif keyword == "content":
@@ -154,7 +176,7 @@ class SassFlattener(Flattener):
             else:
                 self.walk(statement.body or (), place._replace(selectors=()))
         elif keyword in ("media", "container", "supports"):
-            prelude = re.sub(r"#\{[^}]*\}|(?:[\w-]+\.)?\$[\w-]+", self._known_text, prelude)
+            prelude = _REFERENCE.sub(self._known_text, prelude)
             super().at_rule(keyword, prelude, statement, place)
         elif keyword not in ("debug", "warn", "error"):
             super().at_rule(keyword, prelude, statement, place)
@@ -194,19 +216,37 @@ class SassFlattener(Flattener):
             elif "keyframes" not in name:
                 self._maybe(statement, place)
             return
+        variables = self._bound(mixin, written)
+        variables["&"] = list(place.selectors) or None
+        content = _Content(statement, place, self._variables, self._content)
+        self._expand(mixin.body, place._replace(path=mixin.path, mixin=name), variables, content)
+
+    def _call(self, function: _Mixin, written: str) -> Value:
+        if len(self._results) >= MAX_CALLS:
+            return UNKNOWN
+        variables, saved = self._bound(function, written), (self._taken, self._undecided)
+        self._results.append([])
+        self._undecided = 0
+        self._expand(function.body, Place(function.path), variables, None)
+        self._taken, self._undecided = saved
+        return next(iter(self._results.pop()), UNKNOWN)
+
+    def _bound(self, called: _Mixin, written: str) -> Variables:
         positional, named = self._arguments(written)
-        variables: Variables = ChainMap({"&": list(place.selectors) or None}, self._variables.maps[-1])
-        for position, parameter in enumerate(mixin.parameters):
+        is_spread = written.rstrip().endswith("...")
+        variables: Variables = ChainMap({}, self._variables.maps[-1])
+        for position, parameter in enumerate(called.parameters):
             label, _, default = parameter.partition(":")
             key = variable_name(label.strip().removesuffix("..."))
-            if label.endswith("..."):
+            if is_spread and (position >= len(positional) - 1 or label.endswith("...")):
+                variables[key] = UNKNOWN
+            elif label.endswith("..."):
                 variables[key] = positional[position:]
             elif position < len(positional):
                 variables[key] = positional[position]
             else:
                 variables[key] = named.get(key, values.evaluate(default, variables) if default else UNKNOWN)
-        content = _Content(statement, place, self._variables, self._content)
-        self._expand(mixin.body, place._replace(path=mixin.path, mixin=name), variables, content)
+        return variables
 
     def _yield(self, place: Place) -> None:
         if self._content:

@@ -14,7 +14,8 @@ from typing import TypeAlias
 from scopekit.parsers.css.nesting import split_outside_brackets
 from scopekit.parsers.css.sheet import HOLE
 
-Value: TypeAlias = "str | bool | list[Value] | dict[str, Value] | None"
+Value: TypeAlias = "str | bool | list[Value] | dict[str, Value] | Callable[[str], Value] | None"
+"""A function takes its arguments as written, and stands among the variables as `name()`."""
 UNKNOWN = HOLE
 MAX_DEPTH = 24
 MAX_SIZE = 10_000
@@ -61,7 +62,7 @@ def as_text(value: Value) -> str:
         return ", ".join(item if isinstance(item, str) else UNKNOWN for item in value)
     if isinstance(value, bool):
         return str(value).lower()
-    return UNKNOWN if isinstance(value, dict) else value or ""
+    return value if isinstance(value, str) else "" if value is None else UNKNOWN
 
 
 def as_integer(value: Value) -> int | None:
@@ -102,9 +103,14 @@ def _atom(text: str, variables: Mapping[str, Value], depth: int) -> Value:
     if variable := _VARIABLE.fullmatch(text):
         return variables.get(variable_name(variable[1]), UNKNOWN)
     if call := _CALL.fullmatch(text):
+        if callable(function := variables.get(f"{variable_name(call[1])}()")):
+            return function(call[2])
         parts = split_outside_brackets(call[2])
         if call[1]:
-            return _call(call[1].replace(".", "-"), [evaluate(part, variables, depth + 1) for part in parts])
+            return _call(
+                call[1].replace(".", "-").replace("string-", "str-"),
+                [evaluate(part, variables, depth + 1) for part in parts],
+            )
         pairs = [split_outside_brackets(part, ":") for part in parts]
         if not pairs or any(len(pair) != 2 for pair in pairs):
             return evaluate(call[2], variables, depth + 1)
@@ -129,7 +135,7 @@ def _operate(sign: str, left: Value, right: Value) -> Value:
         result = _ON_INTEGERS[sign](first, second)
         return result if isinstance(result, bool) else str(result)
     if sign == "+" and isinstance(left, str) and isinstance(right, str) and not left[:1].isdigit():
-        return left + right if len(left) + len(right) <= MAX_SIZE else UNKNOWN
+        return left + right if (left, right) != (UNKNOWN, UNKNOWN) and len(left) + len(right) <= MAX_SIZE else UNKNOWN
     return UNKNOWN
 
 
@@ -148,6 +154,28 @@ def _call(name: str, arguments: list[Value]) -> Value:
             return values[at - 1]
         case "if", [test, then, otherwise] if (holds := truth(test)) is not None:
             return then if holds else otherwise
-        case "unquote" | "string-unquote" | "quote" | "string-quote", [value]:
+        case "unquote" | "str-unquote" | "quote" | "str-quote", [value]:
             return value
+        case "index" | "list-index", [value, str(item)] if HOLE not in as_text(items(value)) + item:
+            return str(items(value).index(item) + 1) if item in items(value) else None
+        case "append" | "list-append", [value, item, *_] if not is_unknown(value) and len(items(value)) < MAX_SIZE:
+            return [*items(value), item]
+        case "set-nth" | "list-set-nth", [value, position, item] if not is_unknown(value) and as_integer(position):
+            changed = [item if str(at) == position else each for at, each in enumerate(items(value), 1)]
+            return changed if len(changed) > 1 else changed[0] if changed else UNKNOWN
+        case _, [str(text), *rest] if HOLE not in text:
+            return _on_text(name, text, rest)
+    return UNKNOWN
+
+
+def _on_text(name: str, text: str, arguments: list[Value]) -> Value:
+    match name, arguments, [as_integer(each) for each in arguments]:
+        case "str-length", [], _:
+            return str(len(text))
+        case "str-index", [str(part)], _ if HOLE not in part:
+            return str(text.index(part) + 1) if part in text else None
+        case "str-slice", _, [int(first)] if first >= 0:
+            return text[max(first - 1, 0) :]
+        case "str-slice", _, [int(first), int(last)] if first >= 0 and last >= 0:
+            return text[max(first - 1, 0) : last]
     return UNKNOWN

@@ -34,6 +34,8 @@ class Declaration(NamedTuple):
     """The file that the spans are in, if that is not the rule's."""
     mixin: str = ""
     """The Sass mixin that supplies it. Other rules may share those bytes."""
+    expanded: str = ""
+    """In a Sass mixin or loop, the value with its known variables put in, if that differs."""
 
     @property
     def opaque(self) -> bool:
