@@ -63,6 +63,12 @@ class Graph:
             return self._kept(frozenset(paths), lambda: (sorted(paths), None))
         return self._slice(paths, max_callers) if self.is_large else self._whole()
 
+    def forest_of(self, node: Node) -> Forest:
+        """A forest that holds a node's element with its nearest callers: the node's own, if that will do."""
+        kept: Iterable[Forest] = reversed(self.cache.get("forests", {}).values())
+        own = (each for each in kept if node.site.path in each.paths and node in each.by_site.get(node.site.place, ()))
+        return next(own, None) or self.forest_around([node.site.path], FEW_CALLER_FILES)
+
     def instances(self, path: str, start: int) -> list[Node]:
         """The nodes that the element at this byte offset makes itself."""
         return self.forest_around([path]).by_site.get((path, start), [])

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
-from scopekit.graph.project import FEW_CALLER_FILES, Graph
 from scopekit.graph.render import ANY_ROW
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
 from scopekit.graph.styles.catalog import UNSURE, styles_of
@@ -21,6 +20,7 @@ from scopekit.parsers.positions import position_at
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
+    from scopekit.graph.project import Graph
     from scopekit.locate.search import Located, Match
     from scopekit.parsers.css.sheet import Declaration, Rule
 
@@ -96,7 +96,7 @@ def describe(
     further = _next_sites(nodes, site, len(call_sites))
     if len(further) > 1:
         found["used_at"] = [call_site(each) for each in further]
-    forest = graph.forest_around([node.site.path], FEW_CALLER_FILES) if count_uses else None
+    forest = graph.forest_of(node) if count_uses else None
     everywhere = forest.by_site.get(node.site.place, []) if forest else []
     if (uses := len(_next_sites([*everywhere, *nodes], site, 0))) > 1:
         found["uses"] = uses

@@ -51,7 +51,9 @@ def uses(graph: Graph, label: str, homes: list[str]) -> Iterator[Markup]:
 
 def inner_names(summary: Summary, name: str) -> set[str]:
     """The name, and those of the functions that it wraps, as in `const Chip = memo(PlainChip)`."""
-    wrapped = set(_names_in(summary.bindings.get(name) or summary.exports.get(name)))
+    wrapped = [name]
+    for outer in wrapped:
+        wrapped += set(_names_in(summary.bindings.get(outer) or summary.exports.get(outer))).difference(wrapped)
     return {name, *(each.name for each in summary.functions if each.name in wrapped)}
 
 
