@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from scopekit.guard.scope import Region, Scope
 from scopekit.guard.spans import Span, edits, follow, padded, shifted, strays, wholes
 from scopekit.guard.verdict import Reason, reason
-from scopekit.parsers.dialects import summarize
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, summarize
 from scopekit.parsers.summary import Summary
 from scopekit.transaction.change import Change, as_bytes
 from scopekit.transaction.diff import Hunk
@@ -125,6 +125,8 @@ def _judge_beyond(edit: Edit, regions: list[Region], pairs: list[tuple[Span, Spa
         return
     touched: dict[Region, list[Hunk]] = {}
     for hunk in outside:
+        if hunk.start == hunk.end and hunk.start in borders and _is_comment(path, after[hunk.new_start : hunk.new_end]):
+            continue
         around = [r for r in regions if r.role != "own" and r.start <= hunk.start and hunk.end <= r.end]
         # What is inserted right before or after an element is beside it, not in it.
         around = [r for r in around if r.start < hunk.end or hunk.start < hunk.end or r.role == "parent-layout"]
@@ -143,6 +145,11 @@ def _judge_beyond(edit: Edit, regions: list[Region], pairs: list[tuple[Span, Spa
             yield reason("outside-scope", path, first, cause)
     for region, found in touched.items():
         yield from _judge_region(edit, region, found)
+
+
+def _is_comment(path: str, text: bytes) -> bool:
+    pattern = rb"<!--(?:(?!-->).)*-->" if path.endswith(DOCUMENT_SUFFIXES) else rb"\{/\*(?:(?!\*/).)*\*/\}"
+    return re.fullmatch(pattern, text.strip(), re.DOTALL) is not None
 
 
 def _page_wide(content: bytes, summary: Summary) -> dict[bytes, int]:

@@ -29,12 +29,17 @@ def outline(graph: Graph, scope: Scope) -> dict[str, Any]:
     def line(path: str, offset: int) -> int:
         return as_bytes(scope.sources[path]).count(b"\n", 0, offset) + 1
 
+    def is_shared(path: str) -> bool:
+        """Values in a component that others use too are in the scope only to be asked about."""
+        roles = {region.role for region in scope.regions[path]}
+        return "own" not in roles and bool(graph.index.summary(path).elements)
+
     spans = [
         {"file": path, "line": line(path, region.start), "end_line": line(path, region.end - 1), "kind": kind}
         for role, kind in KINDS.items()
         for path, regions in scope.regions.items()
         for region in regions
-        if region.role == role
+        if region.role == role and not (role == "supply" and is_shared(path))
     ]
     rules = [
         {"file": path, "line": rule.line, "selector": ", ".join(rule.selectors)}

@@ -35,6 +35,8 @@ BADGE_EDITS = {
     "text": ("allow", (PAGE, ">New<", ">Fresh <b>today</b><")),
     "another tag": ("allow", (PAGE, SPAN, "<em\n  style={{ color: 'red' }}\n/>")),
     "wrapped": ("allow", (PAGE, SPAN, f"<div>{SPAN}</div>")),
+    "comment": ("allow", (PAGE, SPAN, "{/* Shown for a week. */}\n" + SPAN)),
+    "sibling among comments": ("parent-layout", (PAGE, SPAN, "{/* a */}<hr />{/* b */}" + SPAN)),
     "removed": ("allow", (PAGE, f"        {SPAN}\n", "")),
     "own rule": ("allow", (CSS, ".badge { color", ".badge { --own: 1; margin: 0; color")),
     "own rule removed": ("allow", (CSS, ".badge { color: var(--brand); gap: 4px; }\n", "")),
