@@ -89,7 +89,7 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
         return _radix(names[0].lower(), name)
     if package == "lucide-react":
         return Shape("gap", "svg", "lucide")
-    if "icon" in package or ".svg" in package:
+    if "icon" in package or ".svg" in package or "fontawesome" in package:
         return Shape("gap", "span", "anticon") if package.startswith("@ant-design") else Shape("gap", "svg")
     if name in _BY_NAME:
         return _BY_NAME[name]

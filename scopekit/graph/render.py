@@ -180,7 +180,7 @@ class Renderer:
         if shape.kind == "through":
             return self._passed(site, props, context, in_turn=True)
         if shape.kind == "portal":
-            return [Portal(self._passed(site, props, context._replace(parent=None, optional=True), in_turn=True))]
+            return [Portal(self._passed(site, props, _in_portal(context)._replace(optional=True), in_turn=True))]
         as_child = libraries.is_slot(kind.package, kind.names) or (
             "asChild" in props.fields and truth(props.get("asChild"))
         )
@@ -206,7 +206,7 @@ class Renderer:
             added = props.without("component", "as").having(className=join_classes([props.get("className"), UNKNOWN]))
             return self.use(site, root, Obj(added.fields, True, _NOT_INJECTED), context)
         if shape.in_portal:
-            context = context._replace(parent=None)
+            context = _in_portal(context)
         node = self._gap(site, props, context._replace(optional=True) if shape.optional or shape.in_portal else context)
         node.tag = text_of(root) if props.fields.keys() & {"component", "as"} and not is_null(root) else shape.tag
         node.gap, node.library, node.name, node.shape = shape.kind == "gap", kind.package, name, shape
@@ -256,7 +256,7 @@ class Renderer:
             return show_outlet(None, context)
         if value.given and value.names[-1] == "()":
             if name == "createPortal":
-                return [Portal(self.render(value.given[0], context._replace(parent=None)))]
+                return [Portal(self.render(value.given[0], _in_portal(context)))]
             if name == "useRoutes":
                 return render_routes(routers.table_of(self, value.given[0]), None, context)
         frame = context.outer.site.frame if context.outer else Frame()
@@ -265,6 +265,11 @@ class Renderer:
 
 
 _NOT_INJECTED = frozenset({"as", "asChild", "children", "className", "component", "size", "variant"})
+
+
+def _in_portal(context: Context) -> Context:
+    """Most of what is in portals is closed most of the time."""
+    return context._replace(parent=None, unlikely=context.unlikely + 3)
 
 
 def _either(branches: list[list[Part]]) -> list[Part]:

@@ -105,7 +105,9 @@ class Aligner:
             for maker, (total, own) in self._restart(seen, min(best.total - context, unexplained) + BEAM).items():
                 if context + total < found.get(maker, (inf,))[0]:
                     found[maker] = Fit(context + total, own)
-        found[None] = Fit(context + unexplained, unexplained)
+        # A snapshot of a part of a page starts somewhere in the source, so not finding that place costs as a restart.
+        is_part = parent is None and seen.tag not in ("html", "body")
+        found[None] = Fit(context + unexplained + _RESTART_AT_TOP * is_part, unexplained)
         ranked = sorted(found.items(), key=lambda pair: pair[1].total)[:_MAX_STATES]
         return {maker: fit for maker, fit in ranked if fit.total <= ranked[0][1].total + BEAM}
 

@@ -18,7 +18,7 @@ from scopekit.locate.traits import name_key
 _VAGUE_WORDS = frozenset({"core", "design", "icon", "icons", "js", "lab", "material", "react", "system", "ui"})
 _CLASS_PREFIXES = {"antd": "ant", "@ant-design/icons": "anticon", "primereact": "p", "material-ui": "mui"}
 _MODIFIER_PROPS = ("variant", "size")
-_OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.0, 1.8, 1.2, 0.8
+_OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.6, 2.4, 1.2, 0.8
 
 
 class Kin(NamedTuple):
@@ -73,7 +73,7 @@ class Kinship:
 
     def read(self, name: str) -> Kin | None:
         spelled = re.sub(r"^Mui", "mui-", name).lower()
-        words = [word for word in re.split("[-_]+", spelled) if word not in ("react", "icon")]
+        words = re.split("[-_]+", spelled.removeprefix("react-").replace("-icon-", "-"))
         if not words or words[0] not in self._modifiers:
             return None
         family, known = words[0], self._modifiers[words[0]]

@@ -1,0 +1,64 @@
+"""A large project is rendered only around the files in question, and says what it left out."""
+
+import pytest
+
+from scopekit.graph import project
+from scopekit.locate.search import locate
+from tests.support.markup import Page, marked_project, mention, place_of
+
+SHOP = """
+    // file: ui/index.js
+    export * from "./Badge";
+    export { default as Price } from "./Price";
+    // file: ui/Badge.jsx
+    export const Badge = ({ children }) => «badge»<b className="badge">{children}</b>;
+    // file: ui/Price.jsx
+    export default () => «price»<output />;
+    // file: Cart.jsx
+    import { Badge } from "./ui";
+    export const Cart = () => <aside>«cart»<Badge>3 items</Badge></aside>;
+    // file: Menu.jsx
+    import { Badge as Tag } from "./ui";
+    export const Menu = () => <nav>«menu»<Tag>New</Tag></nav>;
+    // file: Total.jsx
+    import { Price } from "./ui";
+    export const Total = () => <p className="total"><Price /></p>;
+    // file: Shop.jsx
+    import { Total } from "./Total";
+    export const Shop = () => <main className="shop"><Total /></main>;
+"""
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    monkeypatch.setattr(project, "MAX_WHOLE_FILES", 1)
+    return marked_project(tmp_path, SHOP)
+
+
+def test_callers_are_found_by_name_through_a_barrel(shop):
+    graph, places = shop
+    forest = graph.forest_around(["ui/Badge.jsx"])
+    assert set(forest.paths) == {"ui/Badge.jsx", "Cart.jsx", "Menu.jsx"}
+    badges = [node for node in forest.nodes if node.tag == "b"]
+    assert {place_of(node.call_sites[0]) for node in badges} == {places["cart"], places["menu"]}
+    assert not forest.lacks_callers
+
+
+def test_callers_that_are_left_out_stand_as_a_repeated_stray(shop):
+    graph, _ = shop
+    forest = graph.forest_around(["ui/Badge.jsx"], max_callers=1)
+    assert forest.lacks_callers
+    assert any(node.tag == "b" and node.repeated and not node.call_sites for node in forest.nodes)
+
+
+def test_text_leads_to_the_call_site(shop):
+    graph, places = shop
+    found = locate(graph, mention("body › aside › b.badge", text='"3 items"', children="text"))
+    assert (found.status, place_of(found.matches[0].site)) == ("exact", places["badge"])
+    assert place_of(found.matches[0].call_sites[0]) == places["cart"]
+
+
+def test_an_unread_component_is_read_before_it_is_named(shop):
+    graph, places = shop
+    found = locate(graph, Page('<main class="shop"><p><output picked></output></p></main>').evidence)
+    assert place_of(found.matches[0].site) == places["price"]
