@@ -38,7 +38,7 @@ class Index:
         self._watcher: Watcher | None = None
         self._derived: dict[str, dict[str, Any]] = {}
         self._memos: dict[object, Any] = {}
-        self._searches: dict[tuple[str, ...], Collection[str]] = {}
+        self._searches: dict[tuple[str, ...], Any] = {}
 
     def refresh(self) -> set[str]:
         """Catch up with the disk, and return the paths that were changed, added or removed."""
@@ -188,11 +188,12 @@ class Index:
         """The scripts that may load a whole module, and so use an export without spelling its name."""
         return self._search("_passing_on")
 
-    def _search(self, *search: str) -> Any:
+    def _search(self, *search: str) -> list[str]:
         """A method's name and its arguments, so that another process can repeat the search."""
         if search not in self._searches:
             self._searches[search] = getattr(self, search[0])(*search[1:])
-        return self._searches[search]
+        found: list[str] = self._searches[search]  # Of `_files`, only a collection.
+        return found
 
     def _files(self) -> Collection[str]:
         files = self._words.files
