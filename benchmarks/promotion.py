@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page, Request
 
+from scopekit.codemod.css_values import css_name
 from scopekit.codemod.planner import plan
 from scopekit.codemod.wishes import Outcome, Plan, Wish
 from scopekit.graph.project import Graph
@@ -70,7 +71,9 @@ let seed = 1;
 Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 window.setInterval = () => 0;
 const still = new CSSStyleSheet();
-still.replaceSync("*, ::before, ::after { transition: none !important; animation: none !important }");
+// Overrides show from the start, as promoted ones do: a chart or a scrollbar measures its surroundings only once.
+const overrides = location.protocol === "http:" ? sessionStorage.overrides ?? "" : "";
+still.replaceSync(`*, ::before, ::after { transition: none !important; animation: none !important } ${overrides}`);
 document.adoptedStyleSheets.push(still);
 """
 SETTLE = """() => new Promise((done) => {
@@ -103,19 +106,10 @@ ELEMENTS = """() => {
   visit(document.body, []);
   return found;
 }"""
-OVERRIDE = """(overrides) => {
-  const sheet = new CSSStyleSheet();
-  for (const [path, name, value] of overrides) {
-    const element = path.reduce((parent, index) => parent.children[index], document.body);
-    if (name === "text") {
-      element.textContent = value;
-    } else {
-      const selector = ["body", ...path.map((index) => `:nth-child(${index + 1})`)].join(" > ");
-      const property = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-      sheet.insertRule(`${selector}:not(#a#b) { ${property}: ${value} !important }`, sheet.cssRules.length);
-    }
+SET_TEXTS = """(texts) => {
+  for (const [path, text] of texts) {
+    path.reduce((parent, index) => parent.children[index], document.body).textContent = text;
   }
-  document.adoptedStyleSheets.push(sheet);
 }"""
 CAPTURE = """() => {
   // CSS-in-JS libraries add the -webkit-box-* twins of flexbox properties, which have no effect on a flexbox.
@@ -144,6 +138,11 @@ class Override(NamedTuple):
     """By React's own tree, how many rows of a list have such an element. 0 outside any list."""
     name: str
     value: str
+
+    @property
+    def rule(self) -> str:
+        selector = " > ".join(["body", *(f":nth-child({index + 1})" for index in self.path)])
+        return f"{selector}:not(#a#b) {{ {css_name(self.name)}: {self.value} !important }}"
 
     def __str__(self) -> str:
         return f"<{self.tag}> {'.'.join(map(str, self.path))} {self.name}={self.value!r}"
@@ -203,8 +202,11 @@ class Trial:
 
     def compare(self, overrides: Sequence[Override]) -> tuple[Differences, list[Change]]:
         """How the page with these overrides promoted differs from the page with them shown."""
+        rules = "".join(each.rule for each in overrides if each.name != "text")
+        self.page.evaluate("(rules) => { sessionStorage.overrides = rules }", rules)
         self.load()
-        self.page.evaluate(OVERRIDE, [[list(each.path), each.name, each.value] for each in overrides])
+        self.page.evaluate("delete sessionStorage.overrides")
+        self.page.evaluate(SET_TEXTS, [[list(each.path), each.value] for each in overrides if each.name == "text"])
         self.page.evaluate(SETTLE)
         expected = self.capture()
         changes = self.plan(overrides).changes

@@ -29,20 +29,27 @@ def find_reader(graph: Graph, target: Target, literal: Const) -> tuple[str, int]
         for key, value in _definitions((summary.bindings, summary.exports))
         if type(value) is written.Literal and value.start == literal.start
     } - {"children"}
-    functions = list(_around(graph, target))
+    functions: list[tuple[str, written.Function]] = []
     if not any(each.start <= literal.start < each.end for each in summary.functions):
         for path in (literal.path, *graph.resolver.importers(literal.path)):
             module = graph.index.summary(path)
             values = (*module.functions, *module.bindings.values(), *module.exports.values())
             functions += [(path, each) for each in values if type(each) is written.Function]
-    props: dict[int, set[str]] = {}
-    for site, prop in sites_given(graph, literal):
-        functions += _around_site(graph, site)
+    # What each function calls it, as far as the markup tells: `grade` for `<b>{grade}</b>` or `<Tag label={grade} />`.
+    local: dict[int, set[str]] = {}
+    given = sites_given(graph, literal)
+    for site, prop in (*given, *((link.site, "children") for link in target.chain)):
+        entries = (each for each in site.element.attributes if type(each) is written.Entry and each.key == prop)
+        shown = site.element.children if prop == "children" else [each.value for each in entries]
+        for path, function in _around_site(graph, site):
+            functions.append((path, function))
+            local.setdefault(id(function), set()).update(filter(None, map(_last_name, shown)))
+    for site, prop in given:
         for closure in components_in(site.kind.value):
             functions.append((closure.scope.module.path, closure.function))
-            props.setdefault(id(closure.function), set()).update(filter(None, [prop]))
+            local.setdefault(id(closure.function), set()).update(filter(None, [prop]))
     for path, function in {id(each[1]): each for each in functions}.values():
-        names = keys | props.get(id(function), set())
+        names = keys | local.get(id(function), set())
         source = b"" if isinstance(literal.value, str) else graph.index.source(path)[function.start : function.end]
         if names and (_computes_with(function, names) or _does_arithmetic(source, names)):
             return path, function.start
@@ -53,10 +60,6 @@ def _does_arithmetic(source: bytes, names: set[str]) -> bool:
     """Read from the text, since a summary keeps no products."""
     name = "|".join(map(re.escape, names)).encode()
     return re.search(rb"\b(?:%s)\s*[+*/%%]|[+*/%%]\s*[\w.]*\b(?:%s)\b(?!>)" % (name, name), source) is not None
-
-
-def _around(graph: Graph, target: Target) -> Iterator[tuple[str, written.Function]]:
-    return (each for link in target.chain for each in _around_site(graph, link.site))
 
 
 def _around_site(graph: Graph, site: Markup) -> list[tuple[str, written.Function]]:

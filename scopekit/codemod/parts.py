@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from scopekit.locate.seen import Seen
 
 _PART = re.compile(r"Mui[A-Z]\w*-[a-z]\w*")
+# These repeat classes in their own selectors, to outrank the input that they are built on.
+_FORCEFUL = ("MuiSelect-", "MuiNativeSelect-", "MuiAutocomplete-")
 
 
 def set_on_part(work: Workspace, target: Target, name: str, value: str | None) -> Mark:
@@ -48,4 +50,6 @@ def _selector(target: Target) -> str | None:
     named = (name for name in names if name not in others and (name == names[0] or name.endswith("-root")))
     # A component in between may style the part by a selector as strong, and its rules come later.
     parent = "&" if len(between) == 1 and not dependencies.has_state(seen.classes) else "&&"
+    if any(name.startswith(_FORCEFUL) for each in (*between, seen) for name in each.classes):
+        parent = "&&&"
     return next((f"{parent} .{name}" for name in named), None)

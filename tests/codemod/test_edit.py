@@ -310,6 +310,19 @@ def test_a_label_that_code_compares_is_not_changed(declines):
     )
 
 
+def test_an_item_that_its_loop_compares_is_not_changed(declines):
+    declines(
+        """
+        // file: App.jsx
+        const grades = ["All"];
+        export default () => grades.map((grade) => <b aria-pressed={grade === window.chosen}>{grade}</b>);
+        """,
+        "b",
+        "shared-value",
+        text="Any",
+    )
+
+
 def test_a_label_that_another_component_looks_up_is_not_changed(declines):
     declines(
         """
