@@ -18,7 +18,7 @@ from scopekit.locate.traits import name_key
 _VAGUE_WORDS = frozenset({"core", "design", "icon", "icons", "js", "lab", "material", "react", "system", "ui"})
 _CLASS_PREFIXES = {"antd": "ant", "@ant-design/icons": "anticon", "primereact": "p", "material-ui": "mui"}
 _MODIFIER_PROPS = ("variant", "size")
-_OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.6, 2.4, 1.2, 0.8
+_OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.2, 2.0, 1.2, 0.8
 
 
 class Kin(NamedTuple):

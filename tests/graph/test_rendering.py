@@ -53,7 +53,8 @@ def test_component_forms(tmp_path, form):
         ("", "<b className={`chip chip-${tone}`}/>", "b.chip.chip-*?"),
         (
             "import { cva } from 'class-variance-authority';"
-            "const look = cva('btn', { variants: { size: { s: 'small', l: 'large' } }, defaultVariants: { size: 's' } })",
+            "const variants = { size: { s: 'small', l: 'large' } };"
+            "const look = cva('btn', { variants, defaultVariants: { size: 's' } })",
             "<b className={look()}/><b className={look({ size: 'l' })}/>",
             "b.btn.small b.btn.large",
         ),
