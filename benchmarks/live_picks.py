@@ -18,11 +18,10 @@ from tests.support.browser import VIEWPORT, copy_app, launch_chromium, observe, 
 from tests.support.overlay import Overlay
 
 EXAMPLES = ["bakery", "console", "trails", "library=/,/join.html"]
-# The copy's first load bundles its dependencies, and may reload.
 IS_AT_REST = """() => {
     const [before, now] = [window.elementCount, document.body.querySelectorAll("*").length];
     window.elementCount = now;
-    return now === before && document.body.innerText.length > 50 && Boolean(window.__gddLive);
+    return now === before && Boolean(window.__gddLive);
 }"""
 ASK = """async ([selectors, hints]) => {
     const { ownerOf, settings } = await import("/__scopekit/runtime/evidence.js");
@@ -45,10 +44,11 @@ def open_at_rest(page, address):
     for end in ("requestfinished", "requestfailed"):
         page.on(end, lambda request: loading.discard(request))
     Overlay(page, address)
-    page.wait_for_function(IS_AT_REST, polling=1500)
-    while any(request.resource_type == "script" for request in loading):
-        page.wait_for_timeout(1500)
-    page.wait_for_timeout(1500)
+    quiet_looks = 0
+    while quiet_looks < 3:
+        page.wait_for_timeout(700)
+        is_quiet = page.evaluate(IS_AT_REST) and not any(request.resource_type == "script" for request in loading)
+        quiet_looks = quiet_looks + 1 if is_quiet else 0
 
 
 def score_page(page, most, tallies, times, misses):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from live import api
 from tests.support.browser import VIEWPORT, copy_app, launch_chromium, vite
-from tests.support.overlay import Overlay
+from tests.support.overlay import Overlay, live_process
 
 # Resolves once a selector matches, in the page or the overlay: when that was, and how long after the last input.
 WATCH = """(selector) => {
@@ -106,7 +106,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, launch_chromium() as browser:
         os.environ["SCOPEKIT_CACHE_DIR"] = os.path.join(scratch, "cache")
         root, plain_root = (copy_app(arguments.app or "bakery", Path(scratch, name)) for name in ("live", "plain"))
-        with vite(root) as app, vite(plain_root) as plain_app, api.start(root, app.url) as live:
+        with vite(root) as app, vite(plain_root) as plain_app, live_process(root, "--url", app.url):
+            live = api.attach(root)
             page, plain = browser.new_page(viewport=VIEWPORT), browser.new_page(viewport=VIEWPORT)
             page.add_init_script(NOTE_INPUT)
             plain.goto(plain_app.url + arguments.page, wait_until="networkidle", timeout=120_000)
