@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from scopekit.cli.common import add_target, open_graph, print_json, read_input, read_target
@@ -114,19 +114,24 @@ def configure_owner(parser: ArgumentParser) -> None:
 
 
 def run_owner(arguments: Namespace) -> int:
-    def compute() -> Ownership:
+    def compute(graph: Graph) -> Ownership:
         from scopekit.locate.owner import owner
 
         return owner(graph, arguments.selector, arguments.url)
 
+    return _report(arguments, "ownership", arguments.selector, compute)
+
+
+def _report(arguments: Namespace, kind: str, name: str, compute: Callable[[Graph], Ownership | Impact]) -> int:
+    """`kind` names the layout. A recalled answer spares even the import of the code that computes it."""
     graph = open_graph(arguments)
-    found = recall(graph.index, ("owner", arguments.selector, arguments.url), compute)
+    found = recall(graph.index, (kind, name, arguments.url), lambda: compute(graph))
     if arguments.json:
         print_json(found)
     else:
         from scopekit.cli.query_text import Page
 
-        Page(graph, _limit(arguments)).ownership(arguments.selector, found).show()
+        getattr(Page(graph, _limit(arguments)), kind)(name, found).show()
     return 0 if found["files"] else 1
 
 
@@ -137,20 +142,12 @@ def configure_impact(parser: ArgumentParser) -> None:
 
 
 def run_impact(arguments: Namespace) -> int:
-    def compute() -> Impact:
+    def compute(graph: Graph) -> Impact:
         from scopekit.locate.impact import impact
 
         return impact(graph, arguments.name, arguments.url)
 
-    graph = open_graph(arguments)
-    found = recall(graph.index, ("impact", arguments.name, arguments.url), compute)
-    if arguments.json:
-        print_json(found)
-    else:
-        from scopekit.cli.query_text import Page
-
-        Page(graph, _limit(arguments)).impact(arguments.name, found).show()
-    return 0 if found["files"] else 1
+    return _report(arguments, "impact", arguments.name, compute)
 
 
 def configure_graph(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from scopekit.graph.render import ANY_ROW
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
-from scopekit.graph.styles.catalog import UNSURE, styles_of
+from scopekit.graph.styles.catalog import NOT_LOADED, UNSURE, styles_of
 from scopekit.graph.styles.own import shown
 from scopekit.graph.values import Const, Joined, Markup, Obj
 from scopekit.locate import reports
@@ -49,10 +49,13 @@ def shared_rules(graph: Graph, nodes: Sequence[Node], located: Located | None = 
     """The rules of any of some nodes. One that does not hold for all of them is in doubt."""
     catalog, seen = styles_of(graph), located.seen if located else None
     found: dict[object, list[Applied]] = {}
-    for node in nodes:
-        own = {rule_key(each): each for each in catalog.rules_for(node, seen)}
+    has_page = not all(node.stray for node in nodes)
+    for node in sorted(nodes, key=lambda each: each.stray):
+        own = {rule_key(each): each for each in catalog.rules_for(node, seen, fills_holes=True)}
         for key, each in own.items():
-            found.setdefault(key, []).append(each)
+            # Code that no page is seen to use says nothing about which sheets the pages load.
+            is_unused = has_page and node.stray and each.doubt == NOT_LOADED
+            found.setdefault(key, []).append(each._replace(doubt="") if is_unused and key in found else each)
     merged = []
     for group in found.values():
         weakest = max(group, key=lambda one: (bool(one.doubt), len(one.conditions)))

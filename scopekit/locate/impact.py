@@ -159,7 +159,7 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
     around = [each.name for each in graph.index.summary(path).functions if each.start <= end and start < each.end]
     if name := next((name for name in around if name[:1].isupper()), None):
         return _of_component(graph, name, url, home=path)
-    if start >= end or path.endswith(STYLE_SUFFIXES):
+    if start >= end or (path.endswith(STYLE_SUFFIXES) and not path.endswith(".scss")):
         raise ScopekitError("bad-place", f"{place} holds no element, rule, component or value.")
     # Code that is not followed, such as a helper that mixes colours, may still carry it to these files.
     return Reach("value", [], "", files=[path, *graph.resolver.importers(path)])

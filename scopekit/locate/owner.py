@@ -15,6 +15,7 @@ from scopekit.locate import reports
 from scopekit.locate.answer import cut_off_since, describe, diagnostics, rule_key, rule_report, shared_rules, styling
 from scopekit.locate.search import _shared_call_sites
 from scopekit.locate.selector import select
+from scopekit.parsers.css.nesting import split_outside_brackets
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
@@ -47,7 +48,9 @@ def owner(graph: Graph, selector: str, url: str | None = None) -> reports.Owners
         "files": files,
         "elements": elements,
         **found,
-        "diagnostics": diagnostics(graph, files + spellers(graph, selector)) + cut_off_since(graph, cut_offs),
+        "diagnostics": diagnostics(graph, files + spellers(graph, selector))
+        + cut_off_since(graph, cut_offs)
+        + _hints(graph, selector, elements),
     }
 
 
@@ -69,7 +72,19 @@ def _rules_of(graph: Graph, groups: list[list[Reached]], selector: str) -> list[
     return list(found.values())
 
 
+def _hints(graph: Graph, selector: str, elements: list[reports.Candidate]) -> list[reports.DiagnosticReport]:
+    """`md:flex` and `card` are valid selectors, but of tags."""
+    if any(each["certain"] for each in elements) or not re.fullmatch(r"[a-z][\w:-]*", selector):
+        return []
+    if not styles_of(graph).names.is_class(selector):
+        return []
+    escaped = selector.replace(":", "\\:")
+    return [{"code": "not-a-class", "message": f"`{selector}` was read as a tag. For the class, write `.{escaped}`."}]
+
+
 def _names_all(selector: str, names: list[str]) -> bool:
+    """Whether the last step of a selector has all these classes."""
+    selector = split_outside_brackets(selector, " >+~")[-1] if selector.strip(" >+~") else selector
     return all(re.search(rf"\.{re.escape(name)}(?![\w-])", selector.replace("\\", "")) for name in names)
 
 

@@ -381,7 +381,7 @@ def test_a_sass_variable_or_mixin_reaches_the_rules_that_use_it(project):
     app = project(
         {
             "App.jsx": 'import "./app.scss";\nexport default () => <p>\n<b />\n<i /></p>;',
-            "_tools.scss": "$gap: 4px;\n@mixin round {\n  border-radius: 2px;\n}",
+            "_tools.scss": "$gaps: (s: 4px);\n@mixin round {\n  border-radius: 2px;\n}\n$gap: map-get($gaps, s);",
             "app.scss": '@use "tools" as *;\nb { margin: $gap }\ni { @include round }',
         }
     )
@@ -524,3 +524,28 @@ def test_a_component_is_found_through_wrappers_and_other_names(project, monkeypa
 def test_an_answer_that_was_cut_off_says_so(project, monkeypatch):
     monkeypatch.setattr("scopekit.graph.render.MAX_RENDERS", 2)
     assert [each.code for each in project(STRUCTURE).owner("li").diagnostics] == ["too-large"]
+
+
+def test_a_templates_fragments_compete_in_their_places(project):
+    app = project("""
+        // file: App.jsx
+        import styled, { css } from "styled-components";
+        const ink = "navy";
+        const looks = { loud: css`color: red; top: 1px; &:hover { left: 1px }`, soft: css`color: pink;` };
+        const size = (points) => `width: ${points}px;`;
+        const Known = styled.b`
+          color: blue; background: ${ink};
+          ${(props) => looks[props.look]}
+          ${size(3)}
+          top: 2px;
+        `;
+        const Unknown = styled.i`color: blue; ${load()}`;
+        export default () => <p><Known look="loud" /><Unknown /></p>;
+    """)
+    assert won(app.owner("b")) == {"background": "navy", "color": "red", "top": "2px", "width": "3px"}
+    assert won(app.owner("i")) == {"color": "blue?"}
+
+
+def test_a_class_without_its_dot_gets_a_hint(project):
+    (hint,) = project({"App.jsx": 'export default () => <p className="md:flex" />;'}).owner("md:flex").diagnostics
+    assert "`.md\\:flex`" in hint.message

@@ -37,6 +37,7 @@ MAX_NODES = 20_000  # That the rules behind one question render.
 UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
+_SASS_DEFINITION = re.compile(r"(\$[\w-]+)\s*:|@function\s+([\w-]+)")
 _SASS_CONTROL = ("@if", "@else", "@each", "@for", "@while")
 
 
@@ -60,6 +61,8 @@ class Catalog:
         self.own = OwnStyles(graph.index)
         self._subjects = Subjects(self.names)
         self.layers = cache(lambda node: list(self.own.layers(node)))
+        filled = OwnStyles(graph.index, fills_holes=True)
+        self._filled_layers = cache(lambda node: list(filled.layers(node)))
         self._page = cache(self._files_around)
         self._served = 0
         self.cut_offs = 0
@@ -69,8 +72,11 @@ class Catalog:
         """The rules written in a stylesheet or in a file's `<style>` blocks, as they come out of Sass."""
         return self.loading.rules_in(path)
 
-    def rules_for(self, node: Node, seen: Sighting | None = None) -> list[Applied]:
-        """Every rule that may style a node. Evidence of the very element settles what the source leaves open."""
+    def rules_for(self, node: Node, seen: Sighting | None = None, fills_holes: bool = False) -> list[Applied]:
+        """Every rule that may style a node. Evidence of the very element settles what the source leaves open.
+
+        With `fills_holes`, templates are read with their fragments and values put in: to explain them, not to edit.
+        """
         written = self._subjects.of(node)
         sighted = Scene(self._subjects, node, seen).subject if seen else None
         matcher = Matcher()
@@ -80,7 +86,7 @@ class Catalog:
         )
         applied = self._from_sheets(matcher, written, sighted or written, self._keys(written, sighted), has_utilities)
         doubt = INNER if sighted and not sighted.is_outermost else ""
-        applied += self._from_scripts(matcher, written, doubt)
+        applied += self._from_scripts(matcher, written, doubt, fills_holes)
         if not (seen and seen.all_attributes and doubt and "style" not in seen.attributes):
             for order, (rule, unsure) in enumerate(self.own.inline(node)):
                 applied.append(Applied(rule, "style", "inline", (0, 0, 0), order, doubt=unsure or doubt))
@@ -143,12 +149,14 @@ class Catalog:
     def _presence(self, bundle: Bundle, written: Written) -> int:
         return YES if bundle.path in written.modules else self.loading.presence(bundle.path, *self._page(written.node))
 
-    def _from_scripts(self, matcher: Matcher, written: Written, doubt: str) -> Iterator[Applied]:
+    def _from_scripts(
+        self, matcher: Matcher, written: Written, doubt: str, fills_holes: bool = False
+    ) -> Iterator[Applied]:
         """The rules of its own generated classes, and those that its ancestors' nest for it."""
         holders = [each for each in written.ancestors() if isinstance(each, Written)][::-1]
         order = 0
         for holder in [*holders, written]:
-            for name, owns in self.layers(holder.node):
+            for name, owns in (self._filled_layers if fills_holes else self.layers)(holder.node):
                 for own in owns:
                     order += 1
                     found = self._match_own(matcher, own, name or holder.prop_class, written, holder is written)
@@ -292,17 +300,34 @@ class Catalog:
         if around:
             innermost = max(rule.start for rule in around)
             return [rule for rule in around if rule.start == innermost]
-        variable = re.match(rb"(\$[\w-]+)\s*:", self._graph.index.source(path)[start:end])
-        uses = re.compile(rf"{re.escape(variable[1].decode())}(?![\w-])") if variable else None
+        bundles = self.loading.bundles_holding(path)
+        uses = self._sass_uses(path, start, bundles)
         return [
             rule
-            for bundle in self.loading.bundles_holding(path)
+            for bundle in bundles
             for rule in bundle.rules
             if any(
                 (each.path == path and each.start <= end and start < each.end) or (uses and uses.search(each.value))
                 for each in rule.declarations
             )
         ]
+
+    def _sass_uses(self, path: str, at: int, bundles: list[Bundle]) -> re.Pattern[str] | None:
+        """What finds the variable or function that is defined at a byte, and those that are defined by it."""
+        index, names = self._graph.index, list[str]()
+        defined: list[tuple[str, str]] = []
+        for file in {path}.union(*(self.loading.parts_of(bundle.path) for bundle in bundles)):
+            for each in (other for sheet in index.summary(file).sheets for other in sheet.others):
+                if name := _SASS_DEFINITION.match(each.head):
+                    defined.append(
+                        (name[1] or name[2], index.source(file)[each.start : each.end].decode(errors="replace"))
+                    )
+                    names += [name[1] or name[2]] * (file == path and each.start <= at < each.end)
+        for known in names:
+            names += dict.fromkeys(
+                name for name, text in defined if name not in names and _naming([known]).search(text)
+            )
+        return _naming(names) if names else None
 
     def rules_naming(self, text: str) -> list[tuple[Rule, str]]:
         """The rules, each with a selector of its, that require all the classes and ids of a selector's last step."""
@@ -339,6 +364,10 @@ class Catalog:
         from scopekit.graph.styles.tokens import users
 
         return users(self._graph, self, self.token(name), url)
+
+
+def _naming(names: list[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$-])(?:{'|'.join(map(re.escape, names))})(?![\w-])")
 
 
 def _merit(outcome: int, selector: Selector) -> tuple[bool, int, tuple[int, int, int]]:

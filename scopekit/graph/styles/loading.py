@@ -187,9 +187,13 @@ class Loading:
     def _holders_in(self, package: str | None) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for root in self.roots_in(package):
-            for path in _closure([root], self.sheets_loaded_by):
+            for path in self.parts_of(root):
                 found.setdefault(path, []).append(root)
         return found
+
+    def parts_of(self, path: str) -> set[str]:
+        """A sheet and all that it imports."""
+        return _closure([path], self.sheets_loaded_by)
 
     def users_of_module(self, path: str) -> list[str]:
         """The scripts that can use a CSS module's classes, also by way of `composes`."""

@@ -73,6 +73,10 @@ class Names:
         documents = (path for path in self.writers(name) if path.endswith(DOCUMENT_SUFFIXES))
         return any(re.search(given, self._index.source(path)) for path in documents)
 
+    def is_class(self, name: str) -> bool:
+        """Whether some element has it in a string in its `className`."""
+        return any(any(self._holders(path, "className", name)) for path in self._quoters(name))
+
     def occurs_in(self, path: str, name: str) -> bool:
         return name.encode(errors="replace") in self._index.source(path)
 

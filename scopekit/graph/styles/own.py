@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.evaluate import call
+from scopekit.graph.styles.fragments import Holes, given_props
 from scopekit.graph.styles.shorthands import css_name
 from scopekit.graph.styles.subjects import styled_name
 from scopekit.graph.values import (
@@ -60,8 +60,9 @@ class Own(NamedTuple):
 
 
 class OwnStyles:
-    def __init__(self, index: Index) -> None:
-        self._index = index
+    def __init__(self, index: Index, fills_holes: bool = False) -> None:
+        """With `fills_holes`, a template's rule is cut into pieces, between which its fragments' rules stand."""
+        self._index, self._fills_holes = index, fills_holes
         self._template = cache(self._read_template)
 
     def inline(self, node: Node) -> list[Own]:
@@ -89,13 +90,31 @@ class OwnStyles:
         elif isinstance(value, Maybe):
             yield from (own._replace(doubt=SOMETIMES) for own in self._of(value.item, node, field, head, depth))
         elif type(value) is Closure:
-            props = Obj(node.props.without("theme").fields, is_open=True)
-            yield from self._of(call(value, [props], node.site.frame), node, field, head, depth)
+            yield from self._of(given_props(value, node), node, field, head, depth)
         elif type(value) is Obj:
             yield from map(Own, self._record(value, field, (SELF,), (), head, depth))
         elif isinstance(value, Const | Joined) and value.path and truth(value):
             rules = self._template(value.path, value.start, value.end, head)
-            yield from (Own(_with_components(rule, value)) for rule in rules)
+            named = (_with_components(rule, value) for rule in rules)
+            if self._fills_holes and isinstance(value, Joined) and depth < MAX_NESTING:
+                holes = Holes(value, self._index.source(value.path), node)
+                yield from (own for rule in named for own in self._filled(rule, holes, node, depth))
+            else:
+                yield from map(Own, named)
+
+    def _filled(self, rule: Rule, holes: Holes, node: Node, depth: int) -> Iterator[Own]:
+        piece: list[Declaration] = []
+        for declaration in rule.declarations:
+            fragments = holes.fragments(declaration)
+            if fragments is None:
+                piece.append(holes.filled(declaration))
+                continue
+            yield Own(rule._replace(declarations=tuple(piece)))
+            piece = []
+            for inner, doubt in (own for each in fragments for own in self._of(each, node, None, "styled", depth)):
+                selectors = tuple(each.replace(SELF, outer, 1) for outer in rule.selectors for each in inner.selectors)
+                yield Own(inner._replace(selectors=selectors, conditions=rule.conditions + inner.conditions), doubt)
+        yield Own(rule._replace(declarations=tuple(piece)))
 
     def _read_template(self, path: str, start: int, end: int, head: str) -> list[Rule]:
         source = self._index.source(path)

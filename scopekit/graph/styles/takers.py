@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from scopekit.graph.evaluate import call
+from scopekit.graph.styles.fragments import given_props
 from scopekit.graph.values import Closure, Const, Items, Joined, Many, Maybe, Obj, StyledClass, Value, options
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ _HOLES = re.compile(r"\$\{[^}]*")
 
 def values_of(node: Node, skipped: Collection[str] = ()) -> Iterator[Value]:
     """The texts, templates and records in a node's props."""
-    props = Obj(node.props.without("theme").fields, is_open=True)
     seen: set[Value] = set()
 
     def walk(values: Iterable[Value], is_style: bool, depth: int) -> Iterator[Value]:
@@ -45,7 +44,7 @@ def values_of(node: Node, skipped: Collection[str] = ()) -> Iterator[Value]:
             elif type(value) is StyledClass:
                 yield from walk(value.styles, True, depth - 1)
             elif type(value) is Closure and is_style:
-                inner = (call(value, [props], node.site.frame),)
+                inner = (given_props(value, node),)
             yield from walk(inner, is_style, depth - 1)
 
     for key, field in node.props.without(*skipped).fields.items():
