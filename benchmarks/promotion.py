@@ -220,6 +220,8 @@ class Trial:
         finally:
             if transaction:
                 revert(self.graph.root, transaction)
+        if wrong:
+            self.load()  # Outlast the reload that the revert sets off, since another comparison follows.
         return wrong, changes
 
     def faults(self, overrides: Sequence[Override]) -> Iterator[tuple[Sequence[Override], str]]:
