@@ -99,9 +99,19 @@ class Disk:
     def entries(self, folder: str) -> dict[str, str]:
         """The kind of each name in a folder, as in `kind_of`."""
         if folder not in self._listings:
+            # Resolving an import tries many folders that do not exist. One listing above answers for all of them.
+            parent, _, name = folder.rpartition("/")
+            is_plain = name[:1] not in ("", ".") and not folder.startswith("..") and "node_modules" not in folder
+            if is_plain and self.entries(parent).get(name) != "folder":
+                return {}
             self.seen.append(folder)
             self._list(folder)
         return self._listings[folder][1]
+
+    def has_moved(self, path: str) -> bool:
+        """Whether the stamp of a path that was read or listed is no longer the same."""
+        now = stamp(self.prefix + path)
+        return any(path in kept and kept[path][0] != now for kept in (self._contents, self._listings))
 
     def changes(self, suspects: Iterable[str] | None) -> set[str]:
         """Catch up on the suspect paths (None: on all), and return those that now differ."""

@@ -50,7 +50,7 @@ class Watcher:
         try:
             paths = self._drain() if self._is_watching(tree) else None
             # An event on a folder itself may mean that it was replaced, and its watch lost.
-            if paths is None or len(paths) > MAX_EVENTS or not paths.isdisjoint(self._folders):
+            if paths is None or len(paths) > MAX_EVENTS or any(path in self._folders for path in paths):
                 self._start(tree)
                 return None
         except (FileNotFoundError, WatchfilesRustInternalError):  # A folder went away; the caller's check will see.
@@ -61,7 +61,8 @@ class Watcher:
             return None
         self._note_unwatched(self._disk.seen[self._classified :])
         self._classified = len(self._disk.seen)
-        return paths | {path.rpartition("/")[0] for path in paths} | self._unwatched | tree.links
+        paths.update([path.rpartition("/")[0] for path in paths])
+        return paths.union(filter(self._disk.has_moved, self._unwatched), tree.links)
 
     def close(self) -> None:
         self._is_possible = False

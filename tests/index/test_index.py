@@ -110,6 +110,15 @@ def test_ignored_and_linked_files_that_were_read_are_kept_fresh(root, index):
     assert index.mentioning("u") == ["src/B.jsx"]
 
 
+def test_a_folder_that_was_looked_for_in_vain_is_found_once_it_is_made(root, index):
+    for path in ("src/ui/parts/a.json", "dist/b/a.json", ".storybook/b/a.json", "node_modules/b/a.json"):
+        assert not index.exists(path)
+        index.refresh()
+        write_project(root, {path: "{}"})
+        assert index.refresh()
+        assert index.exists(path)
+
+
 STEPS = st.tuples(
     st.sampled_from(["write", "write", "blank", "delete", "move", "ignore", "drop cache"]),
     st.sampled_from(["A.jsx", "src/A.jsx", "src/ui/B.jsx", "lib/ui/B.jsx"]),
