@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scopekit.errors import ScopekitError
 from scopekit.graph.styles.catalog import Reached, styles_of
+from scopekit.graph.styles.lookup import rules_naming, rules_touching
 from scopekit.graph.styles.takers import takers
 from scopekit.locate import components, reports
 from scopekit.locate.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
@@ -84,7 +85,7 @@ def reach_of(graph: Graph, name: str, url: str | None) -> Reach:
     catalog = styles_of(graph)
     sure = distinct(node for node, certain in nodes if certain)
     holding = {(each.rule.path, each.rule.start) for node in sure for each in catalog.rules_for(node) if each.certain}
-    rules = [(rule, text, (rule.path, rule.start) in holding) for rule, text in catalog.rules_naming(name)]
+    rules = [(rule, text, (rule.path, rule.start) in holding) for rule, text in rules_naming(graph, name)]
     return Reach("selector", nodes, f"matches {name}", rules, files=class_files([nodes], name))
 
 
@@ -132,7 +133,7 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
     end = start + len(lines[line - 1])
     start += len(lines[line - 1]) - len(lines[line - 1].lstrip())
     place = f"{path}:{line}"
-    rules = catalog.rules_touching(path, start, end)
+    rules = rules_touching(graph, path, start, end)
     tokens = {each.name for rule in rules for each in rule.declarations if each.line == line and rule.line != line}
     if len(tokens) == 1 and min(tokens).startswith("--"):
         return _of_token(graph, min(tokens), url)

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
+from scopekit.graph.styles.lookup import rules_naming
 from scopekit.graph.styles.selectors import parse_selector, readable_selectors
 from scopekit.locate import reports
 from scopekit.locate.answer import cut_off_since, describe, diagnostics, rule_key, rule_report, shared_rules, styling
@@ -33,7 +34,7 @@ def owner(graph: Graph, selector: str, url: str | None = None) -> reports.Owners
     found = styling(applied, with_winners=len(groups) == 1)
     names = _class_names(selector)
     found["rules"].sort(key=lambda rule: not _names_all(rule["selector"], names))
-    found["rules"] += [] if groups else rules_naming(graph, selector)
+    found["rules"] += [] if groups else _unmatched_rules(graph, selector)
     # A reset styles everything, so it says nothing about who owns this; nor does a rule that only may match.
     sheets = [
         each.rule.path
@@ -132,6 +133,6 @@ def spellers(graph: Graph, selector: str) -> list[str]:
     return sorted({path for name in _class_names(selector) for path in styles_of(graph).names.writers(name)})
 
 
-def rules_naming(graph: Graph, selector: str) -> list[reports.RuleReport]:
-    found = [rule_report(rule, text, False, rule.conditions) for rule, text in styles_of(graph).rules_naming(selector)]
+def _unmatched_rules(graph: Graph, selector: str) -> list[reports.RuleReport]:
+    found = [rule_report(rule, text, False, rule.conditions) for rule, text in rules_naming(graph, selector)]
     return [{**each, "doubt": "no element in source is seen to match it"} for each in found]

@@ -24,7 +24,7 @@ from scopekit.graph.styles.sighted import Scene, Sighted, Sighting
 from scopekit.graph.styles.subjects import Subjects, Written
 from scopekit.graph.values import spelled_as
 from scopekit.parsers.css.sheet import HOLE, SELF, Rule
-from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
     from scopekit.graph.forest import Forest
@@ -37,7 +37,6 @@ MAX_NODES = 20_000  # That the rules behind one question render.
 UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
-_SASS_DEFINITION = re.compile(r"(\$[\w-]+)\s*:|@function\s+([\w-]+)")
 _SASS_CONTROL = ("@if", "@else", "@each", "@for", "@while")
 
 
@@ -290,70 +289,6 @@ class Catalog:
                 found += [Reached(node, any(each.certain for each in own))] if own else []
         return found
 
-    def rules_touching(self, path: str, start: int, end: int) -> list[Rule]:
-        """The rules that a span of a stylesheet helps to write: as a selector, a declaration, a mixin or a variable."""
-        rules = self.rules_in(path)
-        around = [rule for rule in rules if rule.start <= end and start < rule.end]
-        opening = [rule for rule in around if start <= rule.body_start]
-        if opening:  # The rules nested in it take their selectors from it.
-            return [rule for rule in rules if any(outer.start <= rule.start < outer.end for outer in opening)]
-        if around:
-            innermost = max(rule.start for rule in around)
-            return [rule for rule in around if rule.start == innermost]
-        bundles = self.loading.bundles_holding(path)
-        uses = self._sass_uses(path, start, bundles)
-        return [
-            rule
-            for bundle in bundles
-            for rule in bundle.rules
-            if any(
-                (each.path == path and each.start <= end and start < each.end) or (uses and uses.search(each.value))
-                for each in rule.declarations
-            )
-        ]
-
-    def _sass_uses(self, path: str, at: int, bundles: list[Bundle]) -> re.Pattern[str] | None:
-        """What finds the variable or function that is defined at a byte, and those that are defined by it."""
-        index, names = self._graph.index, list[str]()
-        defined: list[tuple[str, str]] = []
-        for file in {path}.union(*(self.loading.parts_of(bundle.path) for bundle in bundles)):
-            for each in (other for sheet in index.summary(file).sheets for other in sheet.others):
-                if name := _SASS_DEFINITION.match(each.head):
-                    defined.append(
-                        (name[1] or name[2], index.source(file)[each.start : each.end].decode(errors="replace"))
-                    )
-                    names += [name[1] or name[2]] * (file == path and each.start <= at < each.end)
-        for known in names:
-            names += dict.fromkeys(
-                name for name, text in defined if name not in names and _naming([known]).search(text)
-            )
-        return _naming(names) if names else None
-
-    def rules_naming(self, text: str) -> list[tuple[Rule, str]]:
-        """The rules, each with a selector of its, that require all the classes and ids of a selector's last step."""
-        found: dict[tuple[str, int], tuple[Rule, str]] = {}
-        for wanted in parse_selector(text):
-            last = wanted.compounds[-1]
-            names = [{test.name, *(reading.name for reading in readings(test.name))} for test in last.classes]
-            names += [{name} for name in last.ids]
-            for path in self._sheets_spelling(names[0]) if names else ():
-                for rule in self.rules_in(path):
-                    for selector in rule.selectors if rule.declarations else ():
-                        words = set(re.findall(r"[.#]((?:\\.|[\w-])+)", selector))
-                        if all(each & {word.replace("\\", "") for word in words} for each in names):
-                            found.setdefault((path, rule.start), (rule, selector))
-        return list(found.values())
-
-    def _sheets_spelling(self, names: set[str]) -> list[str]:
-        """Sass may write `card__icon` as `&__icon` within `.card`, so the first and last words are looked for apart."""
-        index, paths = self._graph.index, set()
-        for words in filter(None, (re.findall(r"[A-Za-z0-9]+", name) for name in names)):
-            for path in set(index.mentioning(words[0])).intersection(index.mentioning(words[-1])):
-                is_sheet = path.endswith(STYLE_SUFFIXES + DOCUMENT_SUFFIXES)
-                if is_sheet and re.search(rb"&[\w-]|" + r"\W*?_*".join(words).encode(), index.source(path)):
-                    paths.add(path)
-        return sorted(paths)
-
     def token(self, name: str) -> Token:
         """Where a custom property is defined and used, through any others that are defined by it."""
         from scopekit.graph.styles.tokens import trace
@@ -364,10 +299,6 @@ class Catalog:
         from scopekit.graph.styles.tokens import users
 
         return users(self._graph, self, self.token(name), url)
-
-
-def _naming(names: list[str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w$-])(?:{'|'.join(map(re.escape, names))})(?![\w-])")
 
 
 def _merit(outcome: int, selector: Selector) -> tuple[bool, int, tuple[int, int, int]]:
