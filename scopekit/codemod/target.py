@@ -21,6 +21,7 @@ from scopekit.codemod.repeats import (
 )
 from scopekit.errors import Refused
 from scopekit.graph.nodes import Node
+from scopekit.graph.render import PLACEHOLDER
 from scopekit.graph.values import Markup
 
 if TYPE_CHECKING:
@@ -121,6 +122,8 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
             "uses. Pick one, name its call site with --at, or use --reach all to change them all."
         )
         raise Refused("shared-component", message)
+    if wish.located.seen and node.context.unlikely >= PLACEHOLDER > min(each.context.unlikely for each in instances):
+        raise shared_refusal(node, instances, "the page does not tell its own from the one in a loading fallback")
     twins = [each for each in instances if each.identity == node.identity]
     group = [node, *(each for each in twins if each is not node and is_same(node, each))]
     seen = wish.located.seen

@@ -47,6 +47,7 @@ from scopekit.parsers.css.sheet import HOLE
 
 MAX_RENDERS = 300_000  # Elements, components included, in one forest.
 MAX_DEPTH = 400
+PLACEHOLDER = 150  # How unlikely a `fallback` is: it shows for a moment, and often repeats the page's own layout.
 _MAX_PROP_NESTING = 4
 _NEVER_CONTENT = ("className", "style", "sx", "key", "ref", "css", "as", "component", "children")
 _HEADINGS = one_of(Const(f"h{level}") for level in range(1, 7))
@@ -238,7 +239,7 @@ class Renderer:
         given = options(props.get("children"))
         children = one_of(enter(each, None, frame) if type(each) is Closure else each for each in given)
         others = [
-            found
+            (found, PLACEHOLDER * (key == "fallback"))
             for key, field in props.fields.items()
             if key not in _NEVER_CONTENT and not (key.startswith("on") and key[2:3].isupper())
             for found in _markup_in(field.value, frame, _MAX_PROP_NESTING)
@@ -246,7 +247,11 @@ class Renderer:
         if not others:
             return self.render(children, context)
         inner = context._replace(optional=True)
-        shown = [self.render(each, inner) for each in (children, *others) if not is_null(each)]
+        shown = [
+            self.render(each, inner._replace(unlikely=inner.unlikely + odds))
+            for each, odds in ((children, 0), *others)
+            if not is_null(each)
+        ]
         return _either(shown) if in_turn else [Loop(_either(shown), loose=True)]
 
     def _result(self, value: External, context: Context) -> list[Part]:

@@ -569,3 +569,16 @@ def test_look_alikes_under_a_router_are_not_rows(project):
     )
     page = "<body>\n  <p>\n    <a>\n      One\n    </a>\n    <a>\n      Two\n    </a>\n  </p>\n</body>"
     assert "<a style={{ top: 0 }}>Two" in run(root, {"dom": page, "path": "0.1"}, styles={"top": "0"})["diff"]
+
+
+def test_a_page_is_not_taken_for_its_loading_fallback(project):
+    root = project(
+        """
+        // file: App.jsx
+        import { Suspense } from "react";
+        const Frame = ({ style }) => <nav style={style} />;
+        export default () => <Suspense fallback={<Frame />}><Frame /></Suspense>;
+        """
+    )
+    result = run(root, {"dom": "<body>\n  <nav>\n  </nav>\n</body>", "path": "0"}, styles={"top": "0"})
+    assert "fallback={<Frame />}><Frame style={{ top: 0 }} />" in result["diff"]
