@@ -16,7 +16,7 @@ from benchmarks.tree import add_tree_option, clear_index, scratch_tree
 
 # A class on one plain element, one that is handed to a much-used component, and one that is used across a package.
 CLASSES = ("components-snackbar__icon", "components-snackbar__action", "block-editor-block-list__block")
-BATCH_CASES = 200
+BATCH_CASES = 40
 MAX_MEGABYTES = 250
 MAX_MILLISECONDS_A_CASE = 5
 

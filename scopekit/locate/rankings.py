@@ -62,7 +62,8 @@ class Ranking:
             below = [seen for seen, _ in zip(self.seen.walk(), range(12), strict=False)]
             for seen in below + self.seen.lineage()[::-1][1:8]:
                 words += (*seen.classes, *seen.texts, seen.id or "", seen.component)
-        spelled = (_searchable(word) for word in dict.fromkeys(words))
+        # `card__title` looks like a generated name too, so a word that the source spells is kept as it is.
+        spelled = (w if "_" in w and self.graph.index.mentioning(w) else _searchable(w) for w in dict.fromkeys(words))
         counts = {word: len(self.graph.index.mentioning(word)) for word in list(filter(None, spelled))[:80]}
         chosen: list[str] = []
         files = 0

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from scopekit import Project
 from scopekit.graph.cache import cache_folder
 from tests.support.mcp import mcp_client
 from tests.support.projects import read_project, run_cli, write_project
@@ -185,3 +186,13 @@ def test_a_branch_switch_under_a_running_server(root):
             before = read_project(root)
             assert places(client.call("owner", selector="main > .sale")) == owner(root) == answers[branch]
             assert read_project(root) == before
+
+
+def test_a_large_project_finds_a_class_that_looks_generated(root, monkeypatch):
+    monkeypatch.setattr("scopekit.graph.project.MAX_WHOLE_FILES", 0)
+    files = {f"src/Part{number}.tsx": 'export default <p className="dialog" />;' for number in range(3)}
+    project = Project(write_project(root, files | {"src/Scrim.tsx": 'export default <p className="dialog__scrim" />;'}))
+    answer = project.locate("<mentioned-element>\ndom: p.dialog__scrim\n</mentioned-element>")
+    assert (answer.status, answer.candidates[0].file) == ("exact", "src/Scrim.tsx")
+    with project.fresh() as graph:
+        assert [list(forest.paths) for forest in graph.cache["forests"].values()] == [["src/Scrim.tsx"]]
