@@ -11,6 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from scopekit.graph.nodes import Node
+from scopekit.graph.render import PLACEHOLDER
 from scopekit.graph.values import text_of
 from scopekit.locate.likeness import INNER, OFF_PAGE
 from scopekit.locate.order import START, Order
@@ -122,6 +123,7 @@ class Aligner:
             entry = (_RESTART_AT_TOP if node in tops else _RESTART) + _STRAY * node.stray
             entry += _UNEXPECTED * (node.stray and node.gap and not node.tag and not node.root_class)
             entry += OFF_PAGE * (not node.on_page(self._url))
+            entry += _UNLIKELY * PLACEHOLDER * (node.context.unlikely >= PLACEHOLDER)
             entries.append((entry + self._cost(node, seen), rank, entry, node))
         found: Fits = {}
         for cost, _, entry, node in sorted(entries):
