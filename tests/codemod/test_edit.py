@@ -576,9 +576,10 @@ def test_a_page_is_not_taken_for_its_loading_fallback(project):
         """
         // file: App.jsx
         import { Suspense } from "react";
-        const Frame = ({ style }) => <nav style={style} />;
+        const Frame = ({ style }) => <nav className="site-menu" style={style} />;
         export default () => <Suspense fallback={<Frame />}><Frame /></Suspense>;
         """
     )
-    result = run(root, {"dom": "<body>\n  <nav>\n  </nav>\n</body>", "path": "0"}, styles={"top": "0"})
+    page = '<body>\n  <div id="root">\n    <nav class="site-menu">\n    </nav>\n  </div>\n</body>'
+    result = run(root, {"dom": page, "path": "0.0"}, styles={"top": "0"})
     assert "fallback={<Frame />}><Frame style={{ top: 0 }} />" in result["diff"]
