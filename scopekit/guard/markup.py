@@ -16,7 +16,7 @@ from scopekit.guard.scope import Region, Scope
 from scopekit.guard.spans import Span, edits, follow, padded, shifted, strays, wholes
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, summarize
-from scopekit.parsers.summary import Summary
+from scopekit.parsers.summary import Function, Summary
 from scopekit.transaction.change import Change, as_bytes
 from scopekit.transaction.diff import Hunk
 
@@ -123,6 +123,11 @@ def _judge_beyond(edit: Edit, regions: list[Region], pairs: list[tuple[Span, Spa
         cause = "The file's line endings or byte order mark would change."
         yield reason("outside-scope", path, edit.line(outside[0].start), cause, next_step="Edit just the element.")
         return
+    if outside and (widened := _with_new_names(old, new)):
+        from scopekit.guard.new_props import wiring_among
+
+        wiring = wiring_among(edit, outside, widened)
+        outside = [hunk for hunk in outside if hunk not in wiring]
     touched: dict[Region, list[Hunk]] = {}
     for hunk in outside:
         if hunk.start == hunk.end and hunk.start in borders and _is_comment(path, after[hunk.new_start : hunk.new_end]):
@@ -145,6 +150,15 @@ def _judge_beyond(edit: Edit, regions: list[Region], pairs: list[tuple[Span, Spa
             yield reason("outside-scope", path, first, cause)
     for region, found in touched.items():
         yield from _judge_region(edit, region, found)
+
+
+def _with_new_names(old: Summary, new: Summary) -> list[tuple[Function, set[str]]]:
+    """Each component that comes to bind more names, as it was before, with those names."""
+    return [
+        (was, names)
+        for was, now in zip(old.functions, new.functions, strict=False)
+        if was.name == now.name and (names := now.body.bindings.keys() - {*was.body.bindings, *old.bindings})
+    ]
 
 
 def _is_comment(path: str, text: bytes) -> bool:

@@ -14,7 +14,7 @@ from scopekit.guard.markup import CAUSES, Edit
 from scopekit.guard.scope import Region
 from scopekit.guard.spans import Span
 from scopekit.guard.territory import Territory, descendants
-from scopekit.guard.values import Appearances, shown_by, written_within
+from scopekit.guard.values import Appearances, shown_by, texts_of, written_within
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.summary import Element, Entry, Function, Literal, Record, Summary, Template
 
@@ -74,7 +74,8 @@ def _differences(
     sides = []
     for side, found in zip((before, after), nodes, strict=True):
         looks = Appearances(side.graph.index)
-        sides.append([(side, node, (side.holds(node), looks.of(node))) for node in found])
+        texts = {place for node in filter(side.holds, found) for place, _ in written_within(texts_of(node))}
+        sides.append([(side, node, (side.holds(node), looks.of(node, texts))) for node in found])
     was, now = (Counter(key for _, _, key in side) for side in sides)
     changed = [(side, node, key[0]) for each in sides for side, node, key in each if was[key] != now[key]]
     return any(is_held for _, _, is_held in changed), [(side, node) for side, node, is_held in changed if not is_held]

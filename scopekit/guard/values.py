@@ -5,7 +5,7 @@ Invariant: a node's `appearance` holds no offset, so it is equal before and afte
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import TYPE_CHECKING
 
 from scopekit.graph.nodes import Node, Text, leaves
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 Place = tuple[str, int, int]
 MAX_DEPTH = 12  # Lazy values may nest without end.
+ECHOES = frozenset({"key", "alt", "title", "aria-label"})
+"""Attributes that draw nothing, and that should say what a text says or only need to be distinct."""
 
 
 def place_of(value: Value) -> Place | None:
@@ -58,8 +60,11 @@ def parts_of(value: Value) -> Iterable[Value]:
 
 def shown_by(node: Node) -> list[Value]:
     """Its attributes and its own text."""
-    texts = [leaf.value for leaf in leaves(node.content, portals=True) if isinstance(leaf, Text)]
-    return [*(field.value for name, field in node.props.fields.items() if name != "children"), *texts]
+    return [*(field.value for name, field in node.props.fields.items() if name != "children"), *texts_of(node)]
+
+
+def texts_of(node: Node) -> list[Value]:
+    return [leaf.value for leaf in leaves(node.content, portals=True) if isinstance(leaf, Text)]
 
 
 def written_within(values: Iterable[Value], depth: int = MAX_DEPTH) -> Iterator[tuple[Place, Value]]:
@@ -77,9 +82,19 @@ class Appearances:
         self._index = index
         self._known: dict[Value, int] = {}
 
-    def of(self, node: Node) -> int:
-        site = node.site
-        return hash((site.path, site.element.label, node.tag, *node.props.fields, *map(self._of, shown_by(node))))
+    def of(self, node: Node, echoed: Set[Place] = frozenset()) -> int:
+        """Leaves out the `ECHOES` that repeat a text written at one of `echoed`."""
+        site, attributes = node.site, self._attributes(node, echoed)
+        shown = map(self._of, (*attributes.values(), *texts_of(node)))
+        return hash((site.path, site.element.label, node.tag, *attributes, *shown))
+
+    def _attributes(self, node: Node, echoed: Set[Place]) -> dict[str, Value]:
+        return {
+            name: field.value
+            for name, field in node.props.fields.items()
+            if name != "children"
+            and not (name in ECHOES and any(place in echoed for place, _ in written_within([field.value])))
+        }
 
     def _of(self, value: Value, depth: int = MAX_DEPTH) -> int:
         if value not in self._known and depth:

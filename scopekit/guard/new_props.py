@@ -1,0 +1,79 @@
+"""Recognise an optional prop that is added to a shared component, so that one of its uses can differ.
+
+Invariant: such an edit holds only the prop's name, type and wiring, and no node beyond the target differs for it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Set
+
+from scopekit.graph.nodes import Node
+from scopekit.graph.values import Const, Obj, Value, is_null
+from scopekit.guard.markup import Edit
+from scopekit.guard.territory import Territory
+from scopekit.guard.values import Appearances, Place
+from scopekit.parsers.summary import Function
+from scopekit.transaction.diff import Hunk
+
+DEFAULT = rb"""\s=\s(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+
+
+def wiring_among(edit: Edit, hunks: list[Hunk], widened: list[tuple[Function, set[str]]]) -> list[Hunk]:
+    """The hunks that only add such props. There are none if another use of the component would change."""
+    found = [hunk for function, names in widened for hunk in hunks if _is_wiring(edit, hunk, function, names)]
+    if not found:
+        return []
+    was, now = (_looks_of_others(side, edit.path) for side in edit.reach.territories)
+    return found if was is not None and was == now else []
+
+
+def _is_wiring(edit: Edit, hunk: Hunk, function: Function, names: set[str]) -> bool:
+    name = rb"\b(?:%s)\b" % b"|".join(re.escape(name.encode()) for name in names)
+    typing = rb"[\s;,:&<{]*%s\?: [\w.]+[\s;,}>]*" % name
+    wiring = rb"(?:[\w-]+=\{|%s(?:%s)?|\(\{|\}\)|\.\.\.|[\s,{}])*+" % (name, DEFAULT)
+    removed = edit.before[hunk.start : hunk.end].split()
+    untyped = [re.sub(typing, b"", added) for added in _readings(edit.after, hunk)]
+    if not removed and b"" in untyped:
+        return True
+    # A text or attribute that gives way to the prop lives on as its default.
+    defaults = b"".join(re.findall(name + DEFAULT, edit.after))
+    return (
+        function.start <= hunk.start <= hunk.end <= function.end
+        and all(word in defaults for word in removed)
+        and any(re.fullmatch(wiring, added) for added in untyped)
+    )
+
+
+def _readings(after: bytes, hunk: Hunk) -> Iterator[bytes]:
+    """What a hunk adds. A diff may cut an insertion anywhere, so also each text that has the same result."""
+    start, end = hunk.new_start, hunk.new_end
+    slides = hunk.start == hunk.end and start < end
+    while slides and start and after[start - 1] == after[end - 1]:
+        start, end = start - 1, end - 1
+    yield after[start:end]
+    while slides and end < len(after) and after[start] == after[end]:
+        start, end = start + 1, end + 1
+        yield after[start:end]
+
+
+def _looks_of_others(territory: Territory, path: str) -> Counter[int] | None:
+    """None if some of them cannot be seen."""
+    forest, looks = territory.graph.forest_around([path]), _Rendered(territory.graph.index)
+    return None if forest.truncated else Counter(looks.of(node) for node in forest.nodes if not territory.holds(node))
+
+
+class _Rendered(Appearances):
+    """What reaches the page, however it is spelled: a prop that is not passed is no attribute."""
+
+    def _attributes(self, node: Node, echoed: Set[Place]) -> dict[str, Value]:
+        return {name: value for name, value in super()._attributes(node, echoed).items() if not is_null(value)}
+
+    def _head(self, value: Value) -> object:
+        match value:
+            case Obj():
+                return *value.fields, value.open
+            case Const():
+                return value.text.strip()
+        return super()._head(value)
