@@ -17,7 +17,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.timing import PYTHON_START, Cost, call, in_turns, program, run
+from benchmarks.timing import PYTHON_START, Cost, call, in_turns, program, run, run_apart
 from benchmarks.tree import add_tree_option, clear_index, scratch_tree
 from scopekit import Project
 from tests.support.mcp import McpClient, mcp_client
@@ -120,7 +120,7 @@ def project_beside(tree: Path, copies: int) -> Iterator[Path]:
 
 def measure(root: Path, rounds: int) -> dict[str, Cost]:
     clear_index()
-    costs = {"index (CLI)": run([program("scopekit"), "index", "--root", root])}
+    costs = {"index (CLI)": run_apart([program("scopekit"), "index", "--root", root])}
     before = (root / FILE).read_text()
     lines = before.splitlines(True), before.replace(OLD, NEW).splitlines(True)
     patch = "".join(unified_diff(*lines, f"a/{FILE}", f"b/{FILE}"))

@@ -49,6 +49,12 @@ def run(command: Sequence[object], stdin: bytes = b"", exit_codes: Sequence[int]
     )
 
 
+def run_apart(command: Sequence[object]) -> Cost:
+    """`run`, from a small process: a child's peak memory starts at its parent's size."""
+    launcher = "import sys; from benchmarks.timing import run; print(*run(sys.argv[1:]))"
+    return Cost(*map(float, subprocess.check_output([sys.executable, "-c", launcher, *map(str, command)]).split()))
+
+
 def call(function: Callable[[], object]) -> Cost:
     started, cpu_started = time.perf_counter(), time.process_time()
     function()
