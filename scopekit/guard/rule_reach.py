@@ -107,7 +107,8 @@ def judge_rule(reach: Reach, path: str, edit: RuleEdit) -> Iterator[Reason]:
     if tokens:
         takers = (node for token in tokens for node, _ in styles_of(sides[0].graph).token_users(token))
         cause = f"`{tokens[0]}` is set for more than this element."
-        yield reason("shared-token", path, line, cause, sides[0].others(takers))
+        written = next((one.line for one in edit.rule.declarations if one.name == tokens[0] and not one.path), line)
+        yield reason("shared-token", path, written, cause, sides[0].others(takers))
     if not properties or (path in reach.scope.files and not reach.scope.picks):
         return
     is_targets = len(unconfined) < len(rule.selectors) or any(side.touches(node) for side, node in matched)

@@ -110,6 +110,12 @@ def test_a_refusal_names_the_line_and_what_else_would_change(shared):
     assert (footer["file"], footer["line"]) == (PAGE, 25)
 
 
+def test_a_shared_token_is_named_at_its_own_line(root):
+    write_edits(root, (CSS, "--brand: teal", "\n  --ink: black;\n  --brand: teal"))
+    [token] = check(root, scope_in(root, BADGE), "shared-token", (CSS, "teal", "red"))["reasons"]
+    assert token["line"] == 3
+
+
 def test_one_instance_owns_its_call_site_and_shares_the_component(shared):
     scope, definition = scope_in(shared, {"selector": "#pay"}), ("src/ui.jsx", '"button"', '"button big"')
     check(shared, scope, "allow", (PAGE, ">Pay<", ' className="big">Buy<'))
