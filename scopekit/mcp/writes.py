@@ -69,9 +69,8 @@ def register(server: MCPServer[Any], project: Project) -> None:
         """`set` holds all later writes to a target element; `show` lists its spans and rules; `check` finds changes
         beyond it, however they were made. To `widen`, `clear` or replace a scope, the user is asked."""
         if not _agreed(consent):
-            message = (
-                f"Only the user can {action} this scope. Ask them to run `scopekit scope {action}`, or keep to it."
-            )
+            verb, command = ("move", "clear") if action == "set" else (action, action)
+            message = f"Only the user can {verb} the scope. Ask them to run `scopekit scope {command}`, or keep to it."
             raise Refused("needs-consent", message)
         if action == "set":
             if target is None:
