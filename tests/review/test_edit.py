@@ -298,3 +298,13 @@ def test_the_hosts_shared_overrides_can_be_discarded_and_restored(review):
         tab.button("Undo").click()
     tab.settle()
     assert json.loads(session.file("overrides.json").read_bytes()) == document
+
+
+def test_enter_takes_the_only_token_that_is_listed(review):
+    tab = review("bakery").tab()
+    tab.use("edit")
+    tab.click(tab.app.locator(".hero-title"))
+    expect(tab.field("Text colour")).to_have_value("--ink")
+    tab.field("Text colour").fill("pape")
+    tab.field("Text colour").press("Enter")
+    expect(tab.field("Text colour")).to_have_value("--paper")

@@ -154,7 +154,8 @@ export function createField(spec, actions) {
     const [, number, unit] = NUMBER.exec(input.value.trim()) ?? [];
     if (event.isComposing || !(step || event.key === "Enter")) return;
     event.preventDefault();
-    if (!step) commit();
+    if (!step && listed.length === 1 && read(input.value) === undefined) choose(listed[0]);
+    else if (!step) commit();
     else if (listed.length) move(step);
     else if (number && !event.altKey) {
       const size =
