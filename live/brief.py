@@ -107,4 +107,8 @@ def _tokens(graph: Graph, brief: Brief) -> dict[str, str]:
             if {":root", "html", "body"} & set(rule.selectors) and not rule.conditions:
                 defined |= {one.name: one.value for one in rule.declarations if one.name.startswith("--")}
     used = set(re.findall(r"--[\w-]+", brief.model_dump_json(include={"element", "call_site", "rules"})))
-    return {name: defined[name][:80] for name in sorted(defined, key=lambda name: name not in used)[:MAX_TOKENS]}
+    # Tailwind names a token without its namespace: `bg-brand-500` reads `--color-brand-500`.
+    classes = (brief.report or {}).get("classList", ())
+    used |= {name for name in defined for one in classes if one.endswith("-" + name[2:].partition("-")[2])}
+    names = sorted((name for name in defined if not name.endswith("*")), key=lambda name: name not in used)
+    return {name: defined[name][:80] for name in names[:MAX_TOKENS]}

@@ -82,12 +82,18 @@ function verdict(variant, actions) {
   );
 }
 
+function refusal({ variants }) {
+  if (!variants.every(({ status }) => status === "denied")) return null;
+  const messages = new Set(variants.map(({ reasons }) => reasons[0].message));
+  return callout("warning", h("h3", {}, "No variant can be written"), [...messages].map((message) => h("p", {}, message)));
+}
+
 function decision({ state, shown, isDiffOpen }, actions) {
   const variant = state.variants[state.wanted - 1];
   const isClean = variant?.status === "ready" && !variant.findings.length;
   return [
     isDiffOpen && variant && diffView(variant.diff),
-    variant && verdict(variant, actions),
+    variant ? verdict(variant, actions) : refusal(state),
     h(
       "div",
       { class: "about" },

@@ -321,3 +321,20 @@ def test_an_edit_of_the_variants_own_line_is_never_lost(bakery, page):
     live.stop()
     assert api.recover(root) == []
     assert "<h1>Finest bread</h1>" in (root / HERO).read_text()
+
+
+def test_the_page_says_why_no_variant_can_be_shown(bakery):
+    _, live, overlay = bakery
+    live.submit([{"name": "Unclosed", "jsx": "<h1>"}])
+    expect(overlay.root.locator(".callout")).to_contain_text("would not parse")
+
+
+def test_the_brief_leads_with_the_tokens_behind_tailwind_classes(tmp_path, page):
+    filler = "".join(f"--color-tint-{number}: red;" for number in range(60))
+    files = {
+        "index.html": '<link rel="stylesheet" href="a.css"><body><h1 class="bg-calm-50">Hi</h1></body>',
+        "a.css": f"@theme {{ --font-*: initial; {filler} --color-calm-50: teal; }}",
+    }
+    with api.start(write_project(tmp_path, files)) as live:
+        Overlay(page, live.address).pick(page.locator("h1"))
+        assert list(live.wait().brief.tokens)[:2] == ["--color-calm-50", "--color-tint-0"]
