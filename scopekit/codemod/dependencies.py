@@ -47,6 +47,15 @@ def drops_styles(node: Node) -> bool:
     return "radix" in node.library and node.name.endswith(("Value", "ItemText"))
 
 
+def require_unmanaged(target: Target) -> None:
+    """A widget that is handed a bare element by `ref` dresses it, and may put look-alikes of its own beside it."""
+    node, fields = target.node, target.node.props.fields
+    is_bare_tag = not (node.library or node.gap or node.props.open or "className" in fields)
+    if is_bare_tag and "ref" in fields and target.seen and target.seen.classes:
+        message = f"A script takes over the element at {target.where}, so this may be one that the script made."
+        raise Refused("library-element", f"{message} Write a rule for it, or name the element with --at.")
+
+
 def takes_style(node: Node) -> bool:
     is_given = node.site.props.fields.get("style") is not None
     return _brings_no_styles(node) or node.library.startswith(_DRESSED) or (bool(node.library) and is_given)

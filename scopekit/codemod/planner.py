@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from scopekit.codemod.css_values import checked, css_name
-from scopekit.codemod.dependencies import part_refusal
+from scopekit.codemod.dependencies import part_refusal, require_unmanaged
 from scopekit.codemod.passing import carry, pass_value
 from scopekit.codemod.styling import set_style
 from scopekit.codemod.target import Target, target_of, where
@@ -68,6 +68,7 @@ def _steps(wish: Wish) -> Iterator[tuple[frozenset[str], Step]]:
 
 def _take(work: Workspace, wish: Wish, subjects: frozenset[str], step: Step) -> Mark:
     target = target_of(work, wish)
+    require_unmanaged(target)
     if work.is_touched(target.group, subjects):
         work.catch_up()
         target = target_of(work, wish)
