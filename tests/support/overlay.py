@@ -52,6 +52,7 @@ class Overlay:
     def accept(self):
         expect(self.button("Accept")).to_be_enabled()
         self.press("Enter")
+        expect(self.panel).to_be_hidden()
         expect(self.root.get_by_text("To undo it")).to_be_visible()
 
     def discard(self):
