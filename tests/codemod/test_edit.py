@@ -586,6 +586,6 @@ def test_a_page_is_not_taken_for_its_loading_fallback(project):
 
 
 def test_an_element_that_a_script_takes_over_is_not_trusted(declines):
-    page = '<body>\n  <p class="editor">\n    <span class="toolbar">\n    </span>\n  </p>\n</body>'
-    fixture = '// file: App.jsx\nexport default () => <p className="editor"><span ref={window.mount} /></p>;\n'
+    page = '<body>\n  <p class="editor">\n    <span id="notes" class="toolbar">\n    </span>\n  </p>\n</body>'
+    fixture = '// file: App.jsx\nexport default () => <p className="editor"><span id="notes" ref={mount} /></p>;\n'
     declines(fixture, {"dom": page, "path": "0.0"}, "library-element", styles={"top": "0"})
