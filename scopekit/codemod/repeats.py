@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.locate.seen import Seen
 
+_CALL_ONCE = (*ROUTERS, "formik")
+
 
 def instance_key(node: Node) -> object:
     item = node.row and node.row.item
@@ -48,10 +50,10 @@ def is_endless(node: Node) -> bool:
 
 
 def render_prop_host(node: Node) -> Markup | None:
-    """The innermost dependency that calls the code which makes the node. A router calls it once."""
+    """The innermost dependency that calls the code which makes the node. Some are known to call it once."""
     for site in node.call_sites:
         kind = site.kind.value
-        if type(kind) is not External or kind.package.startswith(ROUTERS) or rendered_as(site) is not NULL:
+        if type(kind) is not External or kind.package.startswith(_CALL_ONCE) or rendered_as(site) is not NULL:
             continue
         if shape_of(kind.package, kind.names, kind.name) is GAP:
             return site
