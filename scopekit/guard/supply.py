@@ -99,9 +99,9 @@ def _parts(element: Element, source: bytes) -> dict[str, tuple[bytes, Span]]:
     """A call's text, cut into its named props and, under "", all the rest."""
     entries = [entry for entry in element.attributes if isinstance(entry, Entry) and isinstance(entry.key, str)]
     bounds = [element.start, *(offset for entry in entries for offset in (entry.start, entry.end)), element.end]
-    rest = b"".join(source[start:end].strip() for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+    rest = b"".join(source[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
     named = {str(entry.key): (source[entry.start : entry.end], (entry.start, entry.end)) for entry in entries}
-    return named | {"": (rest, (0, 0))}
+    return named | {"": (b"".join(rest.split()), (0, 0))}
 
 
 def _feeds(territory: Territory, path: str, part: tuple[bytes, Span] | None) -> bool:

@@ -39,6 +39,13 @@ def test_a_new_prop_for_one_use(tmp_path, name, wish):
     assert project.check_scope().verdict == "allow"
 
 
+def test_the_first_prop_of_a_call(tmp_path):
+    page = PAGE.replace(' name="A"', "")
+    project = Project(write_project(tmp_path, {"Page.tsx": page, "Tag.tsx": TAGS["interface"]}))
+    project.set_scope(TARGET)
+    assert "<Tag text=" in project.edit(TARGET, text="Sold").diff
+
+
 @pytest.mark.parametrize(
     ("parameters", "markup", "verdict"),
     [
