@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from math import inf
 
 from scopekit.graph.evaluate import Scope, evaluate
 from scopekit.graph.modules import FUEL, Linker, Module, writes_markup
@@ -21,7 +22,7 @@ from scopekit.parsers.summary import Element, Function
 
 
 class Forest:
-    def __init__(self, linker: Linker, paths: Collection[str], part: Slice | None = None) -> None:
+    def __init__(self, linker: Linker, paths: Collection[str], part: Slice | None = None, budget: float = inf) -> None:
         self.paths = paths
         self.nodes: list[Node] = []
         """Each after its parent."""
@@ -29,7 +30,7 @@ class Forest:
         """The nodes whose DOM parent is not known."""
         self.cache: dict[object, object] = {}
         self._linker = linker
-        self._renderer = Renderer(linker, part.follows if part else None)
+        self._renderer = Renderer(linker, part.follows if part else None, budget)
         self._unfinished = part.unfinished if part else set()
         modules = [linker.module(path) for path in paths]
         self._grow(next_pages(self._renderer, paths, Context()))

@@ -8,7 +8,8 @@ from __future__ import annotations
 import gc
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.imports import Resolver
@@ -21,8 +22,11 @@ if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
 
 MAX_WHOLE_FILES = 800  # With more markup files than this, a question renders only the files that bear on it.
+MAX_WHOLE_RENDERS = 40_000  # The same, with more elements and component calls on all its pages.
 MAX_CALLER_FILES = 200  # Importers that such a slice takes in, nearest first.
 FEW_CALLER_FILES = 12  # The same, where the answer is the element and not its uses.
+_MAX_INDIRECT_CALLERS, _RENDERS_A_FILE = 16, 40
+_FEW_FILES = 25
 _MIN_KEPT_FORESTS, _MAX_KEPT_NODES = 4, 40_000
 _STACK_DEPTH = 20_000  # Rendering recurses once for each level of nesting, up to limits of its own.
 
@@ -34,6 +38,7 @@ class Graph:
         self.resolver = Resolver(self.index)
         self.cache: dict[Any, Any] = {}
         """Anything worked out from the files. It is emptied when they change."""
+        self._base: Graph | None = None
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
 
     def refresh(self) -> set[str]:
@@ -44,11 +49,32 @@ class Graph:
 
     def overlay(self, contents: Mapping[str, bytes | None]) -> Graph:
         """The graph as it would be with these files written or (None) deleted."""
-        return Graph(self.root, self.index.overlay(contents))
+        changed = Graph(self.root, self.index.overlay(contents))
+        changed._base = self
+        return changed
 
     @property
     def is_large(self) -> bool:
-        return len(self.index.markup_files()) > MAX_WHOLE_FILES
+        """Whether it has too many files, or too many instances of their elements, to be rendered whole."""
+        if self._base:
+            return self._base.is_large
+        files = self.index.markup_files()
+        if not _FEW_FILES < len(files) <= MAX_WHOLE_FILES:
+            return len(files) > MAX_WHOLE_FILES
+        if "is_large" not in self.cache:
+            # Finding out takes a while, so a yes is kept for as long as the project stays about this size.
+            was_large = self.index.derived(f"large-{len(files) // _FEW_FILES}", files[0], lambda _: self._overflows())
+            self.cache["is_large"] = was_large or self._overflows()
+        return bool(self.cache["is_large"])
+
+    def _overflows(self) -> bool:
+        from scopekit.graph.render import OverBudgetError
+
+        try:
+            self._whole(MAX_WHOLE_RENDERS)
+        except OverBudgetError:
+            return True
+        return False
 
     def forest(self, words: Iterable[str] = (), also: Iterable[str] = ()) -> Forest:
         """Every page. Of a large project, only what bears on the files that mention one of `words`, and on `also`."""
@@ -60,7 +86,7 @@ class Graph:
     def forest_around(self, paths: Collection[str], max_callers: int = MAX_CALLER_FILES) -> Forest:
         """A forest that holds the elements of these files, and their callers."""
         if any(map(is_test, paths)):
-            return self._kept(frozenset(paths), lambda: (sorted(paths), None))
+            return self._kept(frozenset(paths), lambda: self._render(sorted(paths)))
         return self._slice(paths, max_callers) if self.is_large else self._whole()
 
     def forest_of(self, node: Node) -> Forest:
@@ -77,30 +103,39 @@ class Graph:
         """Those, and the nodes that have the element among their call sites."""
         return [node for node in self.forest_around([path]).nodes if (path, start) in node.identity]
 
-    def _whole(self) -> Forest:
-        return self._kept(None, lambda: ([path for path in self._pages() if not is_test(path)], None))
+    def _whole(self, budget: float = inf) -> Forest:
+        return self._kept(None, lambda: self._render([it for it in self._pages() if not is_test(it)], None, budget))
 
     def _slice(self, paths: Iterable[str], max_callers: int) -> Forest:
+        from scopekit.graph.render import OverBudgetError
+
         seeds = tuple(sorted(path for path in paths if not is_test(path) and not path.endswith(STYLE_SUFFIXES)))
 
-        def choose() -> tuple[list[str], Slice]:
-            part = Slice(self.index, self.resolver, seeds, max_callers)
-            return sorted(part.paths), part
+        def render() -> Forest:
+            # Each level of callers multiplies the instances, so the outer ones go if there are too many.
+            budget = _RENDERS_A_FILE * (len(seeds) + max_callers)
+            for max_indirect, allowed in ((_MAX_INDIRECT_CALLERS, budget), (0, 4 * budget)):
+                part = Slice(self.index, self.resolver, seeds, max_callers, max_indirect)
+                with suppress(OverBudgetError):
+                    return self._render(sorted(part.paths), part, allowed)
+            return self._render(list(seeds), Slice(self.index, self.resolver, seeds, 0, 0))
 
-        return self._kept((seeds, max_callers), choose)
+        return self._kept((seeds, max_callers), render)
 
-    def _kept(self, key: object, choose: Callable[[], tuple[list[str], Slice | None]]) -> Forest:
+    def _render(self, paths: list[str], part: Slice | None = None, budget: float = inf) -> Forest:
         from scopekit.graph.forest import Forest
         from scopekit.graph.modules import Linker
 
+        self.index.summaries(paths)
+        return Forest(Linker(self.index, self.resolver), paths, part, budget)
+
+    def _kept(self, key: object, render: Callable[[], Forest]) -> Forest:
         forests: dict[object, Forest] = self.cache.setdefault("forests", {})
         if key not in forests:
             while len(forests) > _MIN_KEPT_FORESTS and sum(len(it.nodes) for it in forests.values()) > _MAX_KEPT_NODES:
                 del forests[next(iter(forests))]
             with collector_paused():
-                paths, part = choose()
-                self.index.summaries(paths)
-                forests[key] = Forest(Linker(self.index, self.resolver), paths, part)
+                forests[key] = render()
         return forests[key]
 
     def _pages(self) -> list[str]:

@@ -7,6 +7,7 @@ rendered when first asked for.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from math import inf
 
 from scopekit.graph import libraries, routers
 from scopekit.graph.canvas import canvas_result
@@ -45,7 +46,7 @@ from scopekit.graph.values import (
 )
 from scopekit.parsers.css.sheet import HOLE
 
-MAX_RENDERS = 300_000  # Elements, components included, in one forest.
+MAX_RENDERS = 100_000  # Elements, components included, in one forest.
 MAX_DEPTH = 400
 PLACEHOLDER = 150  # How unlikely a `fallback` is: it shows for a moment, and often repeats the page's own layout.
 _MAX_PROP_NESTING = 4
@@ -54,9 +55,14 @@ _HEADINGS = one_of(Const(f"h{level}") for level in range(1, 7))
 ANY_ROW = Row(None, UNKNOWN, None, 1)
 
 
+class OverBudgetError(Exception):
+    """The caller would rather render less than have this much."""
+
+
 class Renderer:
-    def __init__(self, linker: Linker, follows: Callable[[Markup], bool] | None = None) -> None:
+    def __init__(self, linker: Linker, follows: Callable[[Markup], bool] | None = None, budget: float = inf) -> None:
         """A component is left as a gap, unread, unless `follows` says that it matters."""
+        self._budget = budget
         self.linker = linker
         self.reached: set[int] = set()
         """The identities of the written elements that were rendered."""
@@ -88,6 +94,8 @@ class Renderer:
     def _element(self, site: Markup, context: Context) -> list[Part]:
         self.reached.add(id(site.element))
         self._renders += 1
+        if self._renders > self._budget:
+            raise OverBudgetError
         if self._renders > MAX_RENDERS or context.depth > MAX_DEPTH:
             self.truncated = True
             return [Text(UNKNOWN)]

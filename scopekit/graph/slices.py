@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _TEST_FILE = re.compile(r"\.(?:test|spec|stories|story|cy)\.[^/]*$|(?:^|/)(?:__tests__|__mocks__|__fixtures__)/")
 _PASSED_ON = frozenset({"className", "style", "id"})
 _MAX_WRAPPERS = 8
-_MAX_INDIRECT_CALLERS = 16
 
 
 def is_test(path: str) -> bool:
@@ -29,7 +28,10 @@ def is_test(path: str) -> bool:
 
 
 class Slice:
-    def __init__(self, index: Index, resolver: Resolver, seeds: Collection[str], max_callers: int) -> None:
+    def __init__(
+        self, index: Index, resolver: Resolver, seeds: Collection[str], max_callers: int, max_indirect: int
+    ) -> None:
+        """Callers of callers are taken in only while there are fewer than `max_indirect` callers in all."""
         self._index, self._resolver = index, resolver
         self.seeds = frozenset(seeds)
         self.paths = dict.fromkeys(seeds)
@@ -39,7 +41,7 @@ class Slice:
         pending = list(seeds)
         direct = set(seeds)  # With the barrels that pass their exports on.
         for path in pending:
-            limit = len(seeds) + (max_callers if path in direct else min(max_callers, _MAX_INDIRECT_CALLERS))
+            limit = len(seeds) + (max_callers if path in direct else min(max_callers, max_indirect))
             users = self._users(path)
             while len(self.paths) < limit and (user := next(users, None)):
                 importer, names, is_caller = user

@@ -7,7 +7,6 @@ then count against the candidates that they do not name.
 from __future__ import annotations
 
 import os
-import re
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -18,9 +17,10 @@ from scopekit.locate.ancestry import Ancestry
 from scopekit.locate.clues import Clues, mention_clues, pick_clues
 from scopekit.locate.evidence import MAX_EVIDENCE_BYTES, bad_evidence
 from scopekit.locate.hints import hinted_files, weigh_hint
+from scopekit.locate.leads import MAX_SEED_FILES, is_tied, rarest_words
 from scopekit.locate.mention import Mention, read_mention
 from scopekit.locate.pick import Pick, read_pick
-from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.seen import Seen
 from scopekit.locate.snapshot import element_at, read_path, read_snapshot
 from scopekit.locate.survey import Survey, survey_of
 
@@ -34,7 +34,6 @@ _WORST_FIT_OF_GAP = 8.0  # A gap is what remains when nothing fits.
 _NO_FIT = 18.0
 _NOT_NAMED = 4.0
 _KEPT_SNAPSHOTS = 64
-_MAX_SEED_FILES = 40
 _MAX_DEEPENINGS = 4
 
 
@@ -54,24 +53,12 @@ class Ranking:
 
     @cached_property
     def survey(self) -> Survey:
-        return survey_of(self.graph, self.graph.forest(self._rarest_words() if self.graph.is_large else (), self._also))
+        return survey_of(self.graph, self.graph.forest(self.leads, self._also))
 
-    def _rarest_words(self) -> list[str]:
-        words = list(self.words)
-        if self.seen:
-            below = [seen for seen, _ in zip(self.seen.walk(), range(12), strict=False)]
-            for seen in below + self.seen.lineage()[::-1][1:8]:
-                words += (*seen.classes, *seen.texts, seen.id or "", seen.component)
-        # `card__title` looks like a generated name too, so a word that the source spells is kept as it is.
-        spelled = (w if "_" in w and self.graph.index.mentioning(w) else _searchable(w) for w in dict.fromkeys(words))
-        counts = {word: len(self.graph.index.mentioning(word)) for word in list(filter(None, spelled))[:80]}
-        chosen: list[str] = []
-        files = 0
-        for word in sorted(filter(counts.get, counts), key=lambda it: counts[it]):
-            files += counts[word]
-            if files <= _MAX_SEED_FILES or not chosen:
-                chosen.append(word)
-        return chosen
+    @cached_property
+    def leads(self) -> list[str]:
+        """Empty if the project is searched whole."""
+        return rarest_words(self.graph.index, self.words, self.seen) if self.graph.is_large else []
 
     def lead(self, kind: str, costs: dict[Maker, float], fit: float) -> None:
         self.costs = costs if fit < _NO_FIT else {}
@@ -91,14 +78,6 @@ class Ranking:
         self.methods.append(method)
 
 
-def _searchable(word: str) -> str:
-    from scopekit.graph.classes import readings
-
-    word = next((reading.name for reading in readings(word)), word)
-    word = re.sub(rf"\w*{CUT}$", "", word)[:80]
-    return word if re.search(r"[A-Za-z]{2}", word) else ""
-
-
 def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
     """In a large project, look inside each unread component that may hold the element, and rank again."""
     hint = evidence.get("hint") or evidence.get("pick", {}).get("hint")
@@ -110,7 +89,7 @@ def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
         unread = sorted({node.site.path for node in close if node.unread})
         if not unread:
             return ranking
-        if not ranking.seen or len(unread) > _MAX_SEED_FILES // 4:
+        if not ranking.seen or len(unread) > MAX_SEED_FILES // 4:
             break
         also += tuple(unread)
     ranking.fits = False
@@ -139,6 +118,9 @@ def _ranked(ranking: Ranking, evidence: dict[str, Any], hint: object) -> Ranking
 
         reached = select(graph, evidence["selector"], ranking.url)
         ranking.add({Maker(node, False): 0.0 if certain else 0.5 for node, certain in reached}, "fits the selector")
+    if ranking.seen and ranking.leads and ranking.costs:
+        best = min(ranking.costs, key=ranking.costs.__getitem__)
+        ranking.fits = ranking.fits and is_tied(ranking.survey.likeness, best.node, ranking.leads)
     if ranking.seen and hint:
         weigh_hint(ranking, hint)
     if ranking.seen and ranking.survey.forest.truncated:

@@ -62,3 +62,29 @@ def test_an_unread_component_is_read_before_it_is_named(shop):
     graph, places = shop
     found = locate(graph, Page('<main class="shop"><p><output picked></output></p></main>').evidence)
     assert place_of(found.matches[0].site) == places["price"]
+
+
+def test_a_lookalike_that_no_word_leads_to_is_not_exact(tmp_path, monkeypatch):
+    monkeypatch.setattr(project, "MAX_WHOLE_FILES", 1)
+    fixture = """
+        // file: Notes.jsx
+        export const Notes = ({ text }) => <p>{text}</p>; // Not for the weather.
+        // file: Forecast.jsx
+        export const Forecast = ({ text }) => <p>{text}</p>;
+    """
+    graph, _ = marked_project(tmp_path, fixture)
+    assert locate(graph, mention("body › p", text='"weather"', children="text")).status == "ambiguous"
+
+
+def test_few_files_with_very_many_instances_are_sliced_too(tmp_path):
+    levels = "".join(
+        f"""
+        // file: C{n}.jsx
+        import Next from "./C{n + 1}";
+        export default () => {"«here»" * (n == 28)}<div className="level{n}"><Next /><Next /></div>;"""
+        for n in range(30)
+    )
+    graph, places = marked_project(tmp_path, levels + "\n")
+    found = locate(graph, mention("div.level28"))
+    assert graph.is_large
+    assert (found.status, place_of(found.matches[0].site)) == ("exact", places["here"])
