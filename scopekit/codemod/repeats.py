@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod.chains import lineage
 from scopekit.codemod.dependencies import rendered_as
-from scopekit.graph.libraries import GAP, ROUTERS, shape_of
+from scopekit.graph.libraries import ROUTERS, shape_of
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
 from scopekit.graph.values import NULL, External, Markup
 from scopekit.parsers.summary import Element
@@ -55,7 +55,7 @@ def render_prop_host(node: Node) -> Markup | None:
         kind = site.kind.value
         if type(kind) is not External or kind.package.startswith(_CALL_ONCE) or rendered_as(site) is not NULL:
             continue
-        if shape_of(kind.package, kind.names, kind.name) is GAP:
+        if shape_of(kind.package, kind.names, kind.name).kind == "gap":
             return site
     return None
 
