@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scopekit.graph.nodes import Node
 from scopekit.graph.render import PLACEHOLDER
 from scopekit.graph.values import text_of
-from scopekit.locate.likeness import INNER, OFF_PAGE
+from scopekit.locate.likeness import OFF_PAGE
 from scopekit.locate.order import START, Order
 from scopekit.locate.seen import Seen
 from scopekit.locate.survey import Survey
@@ -28,7 +28,6 @@ _UNLIKELY = 0.02
 _FALLBACK_BEAM = 2.0
 _MOUNT_DEPTH = 3
 _MAX_STATES = 24
-_TELLING = 1.5  # How much of an element a gap must explain for that to be a sign of the gap.
 _MAX_WITNESSES = 16
 
 
@@ -82,8 +81,7 @@ class Aligner:
         return any(maker and self._is_told(maker, each) and node in _line_of(maker.node) for each, maker in below)
 
     def _is_told(self, maker: Maker, seen: Seen) -> bool:
-        explained = self._likeness.unexplained(seen) - self._cost(maker.node, seen, maker.inner)
-        return not maker.node.gap or explained > _TELLING
+        return not maker.node.gap or self._likeness.is_sign_of(maker.node, seen, maker.inner)
 
     def _fit(self, seen: Seen) -> Fits:
         parent, found = seen.parent, Fits()
@@ -154,7 +152,7 @@ class Aligner:
         if not depth or not seen.all_children:
             return 0.0
         if node.tag == "svg" and node.gap and not node.children:
-            return INNER * (self._without_maker(seen, depth) - self._likeness.unexplained(seen))
+            return self._without_maker(seen, depth) - self._likeness.unexplained(seen)
         if seen.id and self._likeness.traits[node].is_mount and text_of(node.attribute("id")) == seen.id:
             return 0.0
         key = node, seen, depth
@@ -179,8 +177,7 @@ class Aligner:
         route, tag = parent.context.route, child.tag
         least = min(states.values())
         surcharge = self._surcharge(parent)
-        # Code that fills a container is no more surprising than a dependency's component.
-        unexplained = self._without_maker(child, depth) * (INNER if self._likeness.traits[parent].is_mount else 1.0)
+        unexplained = self._without_maker(child, depth)
         best = least + surcharge + unexplained
         steps: list[tuple[float, bool, int, int, int, Node, float, float]] = []
         for before, so_far in states.items():
@@ -205,19 +202,26 @@ class Aligner:
             if inside < inf:
                 best = min(best, total + inside)
                 edges.append((before, after, Maker(node, False), step, own + inside))
-        if parent.gap:
-            own = self._cost(parent, child, inner=True)
+        for holder in self._holders(parent, child) if parent.gap else ():
+            own = self._cost(holder, child, inner=True)
             if least + own <= first + _FALLBACK_BEAM or best - least > _WELL_EXPLAINED * unexplained + BEAM:
-                own += self._children_cost(parent, child, depth, min(best + BEAM, limit) - least - own)
-                edges += ((state, state, Maker(parent, True), 0.0, own) for state in states if own < inf)
+                own += self._children_cost(holder, child, depth, min(best + BEAM, limit) - least - own)
+                edges += ((state, state, Maker(holder, True), 0.0, own) for state in states if own < inf)
         return edges
+
+    def _holders(self, gap: Node, child: Seen) -> list[Node]:
+        """A gap, and the one around it if the child is a part that this handed down through a render prop."""
+        outer = gap.parent
+        if outer and outer.gap and self._cost(outer, child, True) + _FALLBACK_BEAM <= self._cost(gap, child, True):
+            return [gap, outer]
+        return [gap]
 
     def _surcharge(self, parent: Node) -> float:
         """For a child that the source does not have, by how likely other code is to put one there."""
         traits = self._likeness.traits[parent]
         if parent.tag == "body" or traits.any_elements:
             return 0.0
-        return 0.3 if traits.may_be_filled else 1.0 if parent.gap else _UNEXPECTED
+        return 0.3 if traits.may_be_filled else 1.5 if parent.gap else _UNEXPECTED
 
     def _child_fits(self, node: Node, seen: Seen) -> list[Fits]:
         """For each child and each of its makers, the best explanation of all the children."""

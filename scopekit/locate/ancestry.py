@@ -21,6 +21,7 @@ _BEAM = 4.0
 _BREAK = 6.0  # For a parent that the source does not lead to.
 _WRAPPED = 4.5  # For a parent that a plugin has put around the element.
 _STRAY, _UNLIKELY, _ANY_TAG = 0.7, 0.05, 0.8
+_MOST_UNLIKELY = 1.5
 _HOPELESS = 14.0
 Clue = Callable[[Node, bool], float]
 """A cost for a node, and whether the element is taken for an inner one of its."""
@@ -58,7 +59,7 @@ class Ancestry:
             for node in nodes:
                 cost, stage = floor, max(first, 0)
                 if first < 0:
-                    cost += _UNLIKELY * node.context.unlikely + _STRAY * node.context.stray
+                    cost += min(_MOST_UNLIKELY, _UNLIKELY * node.context.unlikely) + _STRAY * node.context.stray
                     cost += _ANY_TAG * (not inner and not node.tag and not node.root_class)
                 # Going on a little past the cheapest saves most turns through the heap.
                 bound = limit if found else floor + 1.0

@@ -30,6 +30,7 @@ OFF_PAGE = 7.0
 INNER = 0.7
 """For an element that a dependency makes inside its outermost one."""
 _LONG_VALUE = 30  # A longer value, such as a path's data, is hardly the same by chance.
+_TELLING = 1.5
 _SHAPE_BULK = 0.3
 _MAX_KEPT = 512
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
@@ -168,7 +169,24 @@ class Likeness:
         """The cost of saying that no node made an element."""
         sighting = self.sighting(seen)
         attributes = min(4.0, sum(weight for _, weight in sighting.attributes.values()))
-        return sighting.bulk + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
+        return (
+            INNER * sighting.bulk + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
+        )
+
+    def is_sign_of(self, node: Node, seen: Seen, inner: bool) -> bool:
+        """Whether an element shows something particular to a node. Attributes such as `fill` are not."""
+        traits, sighting = self.traits[node], self.sighting(seen)
+        within = node.context.within
+        return (
+            sighting.classes.unexplained - self._classes.cost(node, sighting.classes, inner) > _TELLING
+            or any(text in traits.texts for text in sighting.texts)
+            or bool(within and sighting.name == name_key(within.name))
+            or any(
+                value in traits.attributes.get(key, ())
+                for key, (value, _) in sighting.attributes.items()
+                if key.startswith(("data", "aria", "id", "name", "href")) or len(value) > _LONG_VALUE
+            )
+        )
 
     def _name_cost(self, node: Node, name: str, inner: bool) -> float:
         within, distance = node.context.within, 0
