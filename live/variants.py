@@ -21,6 +21,7 @@ from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.project import Graph
 from scopekit.guard.active import load_scope
 from scopekit.guard.judge import judge
+from scopekit.parsers.positions import indent_at, newline_at
 from scopekit.transaction.change import Change, as_bytes, combined
 from scopekit.transaction.diff import unified_diff
 from scopekit.transaction.merge import merge
@@ -102,17 +103,10 @@ def _source(graph: Graph, target: Target, spec: Variant) -> list[Change]:
     return combined([*changes, merge(replacement, patched)])
 
 
-def indent_at(source: bytes, offset: int) -> bytes:
-    line = source[source.rfind(b"\n", 0, offset) + 1 : offset]
-    return line[: len(line) - len(line.lstrip(b" \t"))]
-
-
 def with_markup(source: bytes, start: int, end: int, markup: str) -> bytes:
     """`source` with a span replaced by markup, indented as the span's line is and with that line's ending."""
     first, _, rest = markup.strip().replace("\r\n", "\n").partition("\n")
-    line_end = source.find(b"\n", start)
-    newline = b"\r\n" if source[line_end - 1 : line_end] == b"\r" else b"\n"
-    indent = indent_at(source, start)
+    indent, newline = indent_at(source, start), newline_at(source, start)
     # The last line closes the element, so it belongs at the depth of the first, however the markup came indented.
     lines = [as_bytes(line) for line in textwrap.dedent(rest).split("\n")] if rest else []
     text = newline.join([as_bytes(first), *(indent + line if line else line for line in lines)])

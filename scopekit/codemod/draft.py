@@ -10,11 +10,10 @@ import re
 from typing import TYPE_CHECKING
 
 from scopekit.errors import Refused
+from scopekit.parsers.positions import indent_at, line_at, newline_at
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
-
-_INDENT = re.compile(rb"[ \t]*")
 
 
 class Draft:
@@ -70,25 +69,20 @@ class Draft:
         """The current line of an offset. One whose text has since been replaced counts as the start of that text."""
         for start, end, length in self._splices[self.version if since is None else since :]:
             offset = offset + length - (end - start) if offset >= end else min(offset, start)
-        return self.source.count(b"\n", 0, offset) + 1
+        return line_at(self.source, offset)
 
     def where(self, offset: int) -> str:
         return f"{self.path}:{self.line(offset)}"
 
     def indent(self, offset: int) -> str:
-        """The indentation of the line that holds `offset`."""
-        found = _INDENT.match(self.source, self.source.rfind(b"\n", 0, offset) + 1)
-        return found[0].decode() if found else ""
+        return indent_at(self.source, offset).decode()
 
     def starts_line(self, offset: int) -> bool:
         previous = self.source.rfind(b"\n", 0, offset)
         return previous >= 0 and not self.source[previous:offset].strip()
 
     def newline(self, offset: int) -> str:
-        """The ending of the line that holds `offset`, or else of the one before it."""
-        at = self.source.find(b"\n", offset)
-        at = self.source.rfind(b"\n") if at < 0 else at
-        return "\r\n" if at > 0 and self.source[at - 1 : at] == b"\r" else "\n"
+        return newline_at(self.source, offset).decode()
 
     def separator(self, neighbour: int) -> str:
         """What sets a new item apart from the one at `neighbour`: a line like its own, or a space."""

@@ -18,6 +18,7 @@ from scopekit.codemod.writers.choice import writer_for
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.styles.shorthands import longhands
 from scopekit.guard.paths import GENERATED_MARK, GENERATED_NAME, MARK_WITHIN_BYTES
+from scopekit.parsers.positions import line_at
 from scopekit.transaction.change import Change
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Workspace:
         return self.at(*site.place)
 
     def where(self, path: str, offset: int) -> str:
-        line = self.graph.index.source(path).count(b"\n", 0, offset) + 1
+        line = line_at(self.graph.index.source(path), offset)
         return f"{path}:{line}"
 
     def mark(self, path: str, offset: int) -> Mark:

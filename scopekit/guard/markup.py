@@ -16,6 +16,7 @@ from scopekit.guard.scope import Region, Scope
 from scopekit.guard.spans import Span, edits, follow, padded, shifted, strays, wholes
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, summarize
+from scopekit.parsers.positions import line_at
 from scopekit.parsers.summary import Function, Summary
 from scopekit.transaction.change import Change, as_bytes
 from scopekit.transaction.diff import Hunk
@@ -48,7 +49,7 @@ class Edit:
         return summarize(self.path, self.after)
 
     def line(self, offset: int) -> int:
-        return self.before.count(b"\n", 0, offset) + 1
+        return line_at(self.before, offset)
 
 
 def judge_markup(edit: Edit, *, is_whole: bool) -> Iterator[Reason]:

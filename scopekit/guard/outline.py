@@ -8,6 +8,7 @@ from scopekit.graph.styles.catalog import styles_of
 from scopekit.guard.derive import renewed
 from scopekit.guard.rules import is_confined
 from scopekit.guard.scope import Scope
+from scopekit.parsers.positions import line_at
 from scopekit.transaction.change import as_bytes
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def outline(graph: Graph, scope: Scope) -> dict[str, Any]:
         scope = renewed(graph, scope)
 
     def line(path: str, offset: int) -> int:
-        return as_bytes(scope.sources[path]).count(b"\n", 0, offset) + 1
+        return line_at(as_bytes(scope.sources[path]), offset)
 
     def is_shared(path: str) -> bool:
         """Values in a component that others use too are in the scope only to be asked about."""

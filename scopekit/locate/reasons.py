@@ -8,6 +8,7 @@ from scopekit.graph.nodes import Node, Text, leaves
 from scopekit.graph.values import Const, text_of
 from scopekit.locate.seen import CUT, Seen
 from scopekit.locate.traits import squash
+from scopekit.parsers.positions import line_at
 
 if TYPE_CHECKING:
     from scopekit.locate.rankings import Ranking
@@ -37,7 +38,7 @@ def _shared_with(node: Node, seen: Seen, ranking: Ranking) -> list[str]:
     for leaf in leaves(node.content) if shown else ():
         value = leaf.value if isinstance(leaf, Text) else None
         if type(value) is Const and value.path and (text := squash(value.text)) and text[:_MAX_TEXT] in shown:
-            line = ranking.graph.index.source(value.path).count(b"\n", 0, value.start) + 1
+            line = line_at(ranking.graph.index.source(value.path), value.start)
             words = " ".join(value.text.split())
             why.append(f'text "{words[:_MAX_TEXT]}{CUT * (len(words) > _MAX_TEXT)}" from {value.path}:{line}')
             break

@@ -1,6 +1,25 @@
-"""Convert between byte offsets and the lines and UTF-16 columns that editors and browsers use."""
+"""The line around a byte offset, and its UTF-16 column as editors and browsers count it."""
 
 from codecs import BOM_UTF8
+
+
+def line_at(source: bytes, offset: int) -> int:
+    return source.count(b"\n", 0, offset) + 1
+
+
+def indent_at(source: bytes, offset: int) -> bytes:
+    """The indentation of the line that holds `offset`."""
+    start = end = source.rfind(b"\n", 0, offset) + 1
+    while source[end : end + 1] in (b" ", b"\t"):
+        end += 1
+    return source[start:end]
+
+
+def newline_at(source: bytes, offset: int) -> bytes:
+    """The ending of the line that holds `offset`, or else of the one before it."""
+    at = source.find(b"\n", offset)
+    at = source.rfind(b"\n") if at < 0 else at
+    return b"\r\n" if at > 0 and source[at - 1 : at] == b"\r" else b"\n"
 
 
 def column_at(source: bytes, line_start: int, offset: int) -> int:
@@ -12,7 +31,7 @@ def column_at(source: bytes, line_start: int, offset: int) -> int:
 
 def position_at(source: bytes, offset: int) -> tuple[int, int]:
     """The line and column of a byte offset, both starting at 1."""
-    return source.count(b"\n", 0, offset) + 1, column_at(source, source.rfind(b"\n", 0, offset) + 1, offset)
+    return line_at(source, offset), column_at(source, source.rfind(b"\n", 0, offset) + 1, offset)
 
 
 class Columns:

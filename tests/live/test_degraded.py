@@ -122,6 +122,7 @@ def test_a_bad_batch_is_named_and_the_open_one_stays(root, variants):
 def test_markup_takes_the_indent_and_line_ending_of_its_place():
     source = b"(\r\n\t<a>\xc3\xa9</a>\r\n)"
     assert with_markup(source, 4, 13, "  <b>\n    é\n  </b>\n") == b"(\r\n\t<b>\r\n\t  \xc3\xa9\r\n\t</b>\r\n)"
+    assert with_markup(b"x =\r\n<a />", 5, 10, "<b>\n</b>") == b"x =\r\n<b>\r\n</b>"
 
 
 def test_the_target_is_followed_when_a_twin_moves_into_its_line(root):

@@ -32,7 +32,7 @@ from scopekit.graph.values import (
 from scopekit.parsers.css.nesting import nest
 from scopekit.parsers.css.parse import parse_sheet
 from scopekit.parsers.css.sheet import HOLE, SELF, Declaration, Rule
-from scopekit.parsers.positions import position_at
+from scopekit.parsers.positions import line_at, position_at
 
 if TYPE_CHECKING:
     from scopekit.graph.index import Index
@@ -168,7 +168,7 @@ class OwnStyles:
         text = text_of(value) or self._written(field).partition(":")[2].strip() or key
         is_literal = type(value) is Const and value.path == field.path and entry.start <= value.start < entry.end
         span = (value.start, value.end) if type(value) is Const and is_literal else (entry.start, entry.end)
-        line = self._index.source(field.path).count(b"\n", 0, entry.start) + 1
+        line = line_at(self._index.source(field.path), entry.start)
         plain = text.removesuffix("!important").rstrip()
         return Declaration(
             name, plain, plain != text, entry.start, entry.end, *span, line, field.path * (field.path != rule_path)

@@ -10,7 +10,7 @@ import re
 from codecs import BOM_UTF8
 
 from scopekit.parsers.css.sheet import Dialect, Statement
-from scopekit.parsers.positions import column_at, position_at
+from scopekit.parsers.positions import column_at, line_at, position_at
 from scopekit.parsers.summary import Diagnostic
 
 MAX_NESTING = 64
@@ -174,4 +174,4 @@ class _Scanner:
 
     def _report(self, message: str, at: int, code: str = "syntax-error") -> None:
         if len(self.diagnostics) < MAX_DIAGNOSTICS:
-            self.diagnostics.append(Diagnostic(code, message, self._source.count(b"\n", 0, self._base + at) + 1))
+            self.diagnostics.append(Diagnostic(code, message, line_at(self._source, self._base + at)))

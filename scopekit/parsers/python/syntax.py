@@ -18,6 +18,7 @@ from operator import eq
 import libcst as cst
 from libcst.metadata import ByteSpanPositionProvider, MetadataWrapper
 
+from scopekit.parsers.positions import line_at
 from scopekit.parsers.summary import Diagnostic
 
 MAX_NESTING = 150  # Levels of syntax tree. LibCST's native parser overflows its stack at a few thousand.
@@ -91,7 +92,7 @@ def parse(source: bytes) -> Tree:
         if not _is_newer_syntax(text[start:end]):
             text = _blank(text, start, end)
             message = "This statement does not parse, so the elements in it are missed."
-            diagnostics.append(Diagnostic("syntax-error", message, text.count(b"\n", 0, offset) + 1))
+            diagnostics.append(Diagnostic("syntax-error", message, line_at(text, offset)))
     diagnostics.append(Diagnostic("syntax-error", "The file has too many errors to read.", 1))
     return Tree(cst.parse_module(""), shift, diagnostics)
 
