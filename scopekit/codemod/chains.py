@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.codemod.dependencies import rendered_as
-from scopekit.graph.nodes import Node
+from scopekit.graph.nodes import Node, ancestors
 from scopekit.graph.operators import as_record
 from scopekit.graph.values import Closure, External, Markup, Obj, Styled, Value, options, truth
 
@@ -52,7 +52,4 @@ def components_in(kind: Value) -> Iterator[Closure]:
 
 def lineage(node: Node) -> list[Node]:
     """The node and those around it in React's tree, innermost first."""
-    found = [node]
-    while outer := found[-1].outer:
-        found.append(outer)
-    return found
+    return list(ancestors(node))

@@ -206,3 +206,10 @@ def leaves(parts: Iterable[Part], portals: bool = False) -> Iterator[Node | Text
 
 def nodes_in(parts: Iterable[Part], portals: bool = False) -> Iterator[Node]:
     return (leaf for leaf in leaves(parts, portals) if isinstance(leaf, Node))
+
+
+def ancestors(node: Node | None) -> Iterator[Node]:
+    """From the node itself outward, in React's tree."""
+    while node:
+        yield node
+        node = node.outer

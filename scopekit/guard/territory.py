@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.nodes import Node, nodes_in
+from scopekit.graph.nodes import Node, ancestors, nodes_in
 from scopekit.guard.scope import Pick, Scope
 from scopekit.guard.spans import Span, follow, wholes
 from scopekit.transaction.change import as_bytes
@@ -70,13 +70,6 @@ def descendants(nodes: Iterable[Node]) -> Iterator[Node]:
     while pending:
         yield (node := pending.pop())
         pending += reversed(list(nodes_in(node.content, portals=True)))
-
-
-def ancestors(node: Node | None) -> Iterator[Node]:
-    """From the node itself outward, in React's tree."""
-    while node:
-        yield node
-        node = node.outer
 
 
 def label(site: Markup) -> str:
