@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod.tailwind import config, defaults, values
 from scopekit.codemod.tailwind.theme import Theme
 from scopekit.codemod.tailwind.variables import apply_variables
+from scopekit.graph.root import ancestors
 from scopekit.parsers.css.sheet import Rule, Sheet
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 
@@ -36,14 +37,12 @@ def tailwind_for(graph: Graph, path: str) -> Theme | None:
     return theme
 
 
-def _folders_above(path: str) -> Iterator[str]:
-    while path:
-        path = posixpath.dirname(path)
-        yield path
-
-
 def _package_of(graph: Graph, path: str) -> str:
-    holders = (folder for folder in _folders_above(path) if graph.index.exists(posixpath.join(folder, "package.json")))
+    holders = (
+        folder
+        for folder in ancestors(posixpath.dirname(path))
+        if graph.index.exists(posixpath.join(folder, "package.json"))
+    )
     return next(holders, "")
 
 
@@ -92,7 +91,9 @@ def _loaded_sheets(graph: Graph, path: str, seen: set[str]) -> Iterator[tuple[st
 
 
 def _installed(graph: Graph, entry: str, name: str) -> str | None:
-    places = (posixpath.join(folder, "node_modules/tailwindcss", name) for folder in _folders_above(entry))
+    places = (
+        posixpath.join(folder, "node_modules/tailwindcss", name) for folder in ancestors(posixpath.dirname(entry))
+    )
     return next((place for place in places if graph.index.source(place)), None)
 
 
@@ -100,7 +101,7 @@ def _config_path(graph: Graph, entry: str, heads: list[str], version: int) -> st
     for head in heads:
         if named := re.match(r"@config\s+.(.+).", head):
             return posixpath.normpath(posixpath.join(posixpath.dirname(entry), named[1]))
-    places = (posixpath.join(folder, name) for folder in _folders_above(entry) for name in CONFIG_NAMES)
+    places = (posixpath.join(folder, name) for folder in ancestors(posixpath.dirname(entry)) for name in CONFIG_NAMES)
     return next((place for place in places if version == 3 and graph.index.exists(place)), None)
 
 
