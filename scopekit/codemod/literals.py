@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from scopekit.graph.nodes import Text, leaves
-from scopekit.graph.values import Const, Items, Joined, Maybe, Obj, OneOf, StyledClass, Value
+from scopekit.graph.values import Const, External, Items, Obj, Value, parts_of
 
 if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
@@ -64,22 +64,6 @@ def _places_in(value: Value, known: dict[Value, frozenset[tuple[str, int]]], dep
         known[value] = frozenset()
         fields = value.fields.values() if type(value) is Obj else ()
         entries = frozenset((field.path, field.entry.start) for field in fields if field.entry)
-        known[value] = entries.union(*(_places_in(inner, known, depth - 1) for inner in _inside(value)))
+        inside = () if type(value) is External else parts_of(value)
+        known[value] = entries.union(*(_places_in(inner, known, depth - 1) for inner in inside))
     return known.get(value, frozenset())
-
-
-def _inside(value: Value) -> tuple[Value, ...]:
-    match value:
-        case Joined():
-            return value.parts
-        case OneOf():
-            return value.options
-        case Items():
-            return value.items
-        case Maybe():
-            return (value.item,)
-        case StyledClass():
-            return value.styles
-        case Obj():
-            return tuple(field.value for field in value.fields.values())
-    return ()

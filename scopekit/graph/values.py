@@ -335,3 +335,22 @@ def spelled_as(pattern: str, text: str) -> bool:
             return False
         at += len(piece)
     return len(text) - at >= len(others[-1]) and text.endswith(others[-1])
+
+
+def parts_of(value: Value) -> Iterable[Value]:
+    match value:
+        case Joined():
+            return value.parts
+        case OneOf():
+            return value.options
+        case Obj():
+            return [field.value for field in value.fields.values()]
+        case Items():
+            return value.items
+        case Maybe():
+            return [value.item]
+        case StyledClass():
+            return value.styles
+        case External():
+            return value.given
+    return ()

@@ -13,15 +13,13 @@ from scopekit.graph.values import (
     Closure,
     Const,
     External,
-    Items,
     Joined,
     Markup,
-    Maybe,
     ModuleClass,
     Obj,
-    OneOf,
     StyledClass,
     Value,
+    parts_of,
 )
 
 if TYPE_CHECKING:
@@ -37,25 +35,6 @@ def place_of(value: Value) -> Place | None:
     if isinstance(value, Closure):
         return value.scope.module.path, value.function.start, value.function.end
     return (value.path, value.start, value.end) if isinstance(value, Const | Joined | Obj) and value.path else None
-
-
-def parts_of(value: Value) -> Iterable[Value]:
-    match value:
-        case Joined():
-            return value.parts
-        case OneOf():
-            return value.options
-        case Obj():
-            return [field.value for field in value.fields.values()]
-        case Items():
-            return value.items
-        case Maybe():
-            return [value.item]
-        case StyledClass():
-            return value.styles
-        case External():
-            return value.given
-    return ()
 
 
 def shown_by(node: Node) -> list[Value]:
