@@ -51,10 +51,7 @@ class ClassUse(NamedTuple):
             return spelled_as(self.name, seen)
         stem = self.module.rpartition("/")[2].partition(".")[0]
         return any(
-            (
-                spelled_as(_folded(self.name), _folded(reading.name))
-                or spelled_as(_folded(reading.name), _folded(self.name))
-            )
+            (spelled_as(folded(self.name), folded(reading.name)) or spelled_as(folded(reading.name), folded(self.name)))
             and (not reading.file or reading.file.endswith(stem) or stem in ("index", "styles", "style"))
             for reading in readings(seen)
         )
@@ -106,7 +103,7 @@ def module_hash(source: bytes) -> str:
     return digits[:5]
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """Modules may export `sub-title` as `subTitle`."""
     return name.replace("-", "").lower()
 

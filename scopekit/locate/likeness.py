@@ -12,7 +12,7 @@ from functools import lru_cache
 from math import inf, log
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import readings
+from scopekit.graph.classes import folded, readings
 from scopekit.graph.values import spelled_as
 from scopekit.locate.class_costs import ClassCosts, Look, SeenClasses
 from scopekit.locate.seen import CUT, SVG_TAGS, Seen
@@ -66,11 +66,7 @@ class Sighting:
 
 @lru_cache(maxsize=8192)
 def _class_features(name: str) -> tuple[Feature, ...]:
-    return ((CLASS, name), *((MODULE_CLASS, _folded(reading.name)) for reading in readings(name)))
-
-
-def _folded(name: str) -> str:
-    return name.replace("-", "").lower()
+    return ((CLASS, name), *((MODULE_CLASS, folded(reading.name)) for reading in readings(name)))
 
 
 class Likeness:
@@ -126,7 +122,7 @@ class Likeness:
         if not name.endswith(CUT):
             return list(_class_features(name))
         if name not in self._completions:
-            stems = {(CLASS, name[:-1]), *((MODULE_CLASS, _folded(reading.name)) for reading in readings(name))}
+            stems = {(CLASS, name[:-1]), *((MODULE_CLASS, folded(reading.name)) for reading in readings(name))}
             self._completions[name] = [
                 (kind, text)
                 for kind, text in self.having
@@ -199,7 +195,7 @@ class Likeness:
 
 def _features_of(traits: Traits, look: Look) -> set[Feature]:
     features = {(CLASS, name) for name in look.plain} | {(TEXT, text) for text in traits.texts}
-    features.update((MODULE_CLASS, _folded(use.name)) for use in look.fuzzy if use.module and HOLE not in use.name)
+    features.update((MODULE_CLASS, folded(use.name)) for use in look.fuzzy if use.module and HOLE not in use.name)
     for key, texts in traits.attributes.items():
         features.update((key, text) for text in texts if HOLE not in text)
     within, outer = traits.node.context.within, traits.node.outer

@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from scopekit.graph.classes import readings
+from scopekit.graph.classes import folded, readings
 from scopekit.graph.project import FEW_CALLER_FILES, Graph
 from scopekit.graph.slices import is_test
 from scopekit.graph.styles.cascade import Applied
 from scopekit.graph.styles.loading import Bundle, Loading, is_module
 from scopekit.graph.styles.matching import MAYBE, YES, Matcher, Subject, at_rest, states
-from scopekit.graph.styles.names import Names, folded
+from scopekit.graph.styles.names import Names
 from scopekit.graph.styles.own import Own, OwnStyles
 from scopekit.graph.styles.selectors import Compound, Selector, parse_selector, readable_selectors
 from scopekit.graph.styles.shelf import Entry, Shelf

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from scopekit.graph.classes import folded
 from scopekit.graph.styles.dependencies import suits
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES
@@ -34,10 +35,6 @@ def _escaped(name: str) -> bytes:
 def _quoted(name: str) -> re.Pattern[bytes]:
     """A name in a string, alone or in a list of words."""
     return re.compile(rb"""(?<=["'`])(?:[\w:/ -]* )?(%s)(?=(?: [\w:/ -]*)?["'`$])""" % _escaped(name))
-
-
-def folded(name: str) -> str:
-    return name.replace("-", "").lower()
 
 
 class Names:
