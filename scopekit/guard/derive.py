@@ -6,7 +6,6 @@ and the source makes several, that source is shared, even if it cannot be told w
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -29,7 +28,7 @@ from scopekit.guard.values import Place, place_of, shown_by, written_within
 from scopekit.guard.verdict import MAX_AFFECTED, Reason, reason
 from scopekit.locate.search import Located, locate
 from scopekit.locate.selector import select
-from scopekit.locate.spots import elements_at, project_path
+from scopekit.locate.spots import elements_at, project_path, read_place
 from scopekit.parsers.summary import Entry
 from scopekit.transaction.change import as_text
 
@@ -69,11 +68,12 @@ def _joined(graph: Graph, targets: list[tuple[Located, Mapping[str, Any]]]) -> S
 
 def _wrapper(graph: Graph, evidence: Mapping[str, Any]) -> list[Pick]:
     """An element that makes no DOM of its own, such as a provider, can still be named by its place."""
-    parts = re.fullmatch(r"(.+?):(\d+)(?::(\d+))?", evidence.get("at", "").strip())
+    parts = read_place(evidence.get("at", ""))
     if parts is None:
         return []
-    path = project_path(graph, parts[1])
-    found = elements_at(graph, path, int(parts[2]), int(parts[3]) if parts[3] else None)
+    name, line, column = parts
+    path = project_path(graph, name)
+    found = elements_at(graph, path, line, column)
     return [Pick(((path, element.start, element.end),)) for element in found if len(found) == 1]
 
 

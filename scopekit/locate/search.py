@@ -6,7 +6,6 @@ are given only as far as all the best instances agree.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 MAX_MATCHES = 10
 _SAME_INSTANCE = 0.75
-_AT = re.compile(r"(.+?):(\d{1,9})(?::(\d{1,9}))?")
 
 
 class Match(NamedTuple):
@@ -88,16 +86,17 @@ def _shared_call_sites(instances: list[Node], above: tuple[str, int] | None = No
 
 
 def _at(graph: Graph, place: str) -> Located:
-    from scopekit.locate.spots import elements_at, project_path
+    from scopekit.locate.spots import elements_at, project_path, read_place
 
-    parts = _AT.fullmatch(place.strip())
+    parts = read_place(place)
     if parts is None:
         raise bad_evidence(f"`{place[:200]}` is not a place. Give FILE:LINE or FILE:LINE:COLUMN.")
-    path = project_path(graph, parts[1])
+    name, line, column = parts
+    path = project_path(graph, name)
     if not graph.index.exists(path):
-        raise bad_evidence(f"There is no file {parts[1]} in {graph.root}.")
+        raise bad_evidence(f"There is no file {name} in {graph.root}.")
     matches = []
-    for element in elements_at(graph, path, int(parts[2]), int(parts[3]) if parts[3] else None):
+    for element in elements_at(graph, path, line, column):
         nodes = graph.instances(path, element.start) or _tops(graph.made_by(path, element.start), path, element.start)
         if nodes:
             node = nodes[0]

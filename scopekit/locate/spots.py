@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,13 +11,19 @@ if TYPE_CHECKING:
     from scopekit.parsers.summary import Element
 
 
+def read_place(text: str) -> tuple[str, int, int | None] | None:
+    """The file, line and column of `FILE:LINE[:COLUMN]`."""
+    parts = re.fullmatch(r"(.+?):(\d{1,9})(?::(\d{1,9}))?", text.strip())
+    return (parts[1], int(parts[2]), int(parts[3]) if parts[3] else None) if parts else None
+
+
 def project_path(graph: Graph, name: str) -> str:
     try:
         real = os.path.realpath(os.path.join(graph.root, name))
-    except ValueError:  # No file can have this name.
+        is_inside = real.startswith(os.path.join(graph.root, ""))
+        return os.path.relpath(real if is_inside else os.path.join(graph.root, name), graph.root).replace(os.sep, "/")
+    except ValueError:  # No file can have this name, or it is on another drive.
         return name
-    is_inside = real.startswith(os.path.join(graph.root, ""))
-    return os.path.relpath(real if is_inside else os.path.join(graph.root, name), graph.root).replace(os.sep, "/")
 
 
 def elements_at(graph: Graph, path: str, line: int, column: int | None) -> list[Element]:
