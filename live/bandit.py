@@ -8,7 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from live.stores import now, read_store, write_store
+from live.stores import read_store, write_store
+from scopekit.design_space.events import now
 from scopekit.transaction.files import locked, private_folder
 
 VERSION = "38.0"

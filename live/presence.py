@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from scopekit.errors import Refused
 from scopekit.graph.cache import cache_folder
-from scopekit.transaction.files import private_folder, remove, stage
+from scopekit.transaction.files import lock_path, remove, write_atomically
 
 
 class Address(NamedTuple):
@@ -24,7 +24,7 @@ class Address(NamedTuple):
 
 @contextmanager
 def claimed(root: str) -> Iterator[None]:
-    lock = FileLock(os.path.join(private_folder(root, "locks"), "live.lock"))
+    lock = FileLock(lock_path(root, "live"))
     try:
         # Another process holds the lock for an instant when it looks for the server.
         lock.acquire(timeout=0.5)
@@ -40,17 +40,14 @@ def claimed(root: str) -> Iterator[None]:
 
 def announce(root: str, address: Address) -> None:
     os.makedirs(cache_folder(root), mode=0o700, exist_ok=True)
-    temporary = f"{_record(root)}.new"
-    remove(temporary)
-    stage(temporary, _record(root), json.dumps(address).encode(), mode=0o600)
-    os.replace(temporary, _record(root))
+    write_atomically(_record(root), json.dumps(address).encode(), mode=0o600)
 
 
 def running(root: str) -> Address | None:
     if not os.path.exists(_record(root)):
         return None
     try:
-        with FileLock(os.path.join(private_folder(root, "locks"), "live.lock"), timeout=0):
+        with FileLock(lock_path(root, "live"), timeout=0):
             return None
     except Timeout:
         pass

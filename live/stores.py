@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from scopekit.design_space.events import now as now
 from scopekit.errors import ScopekitError
 from scopekit.transaction.files import write_atomically
 from scopekit.transaction.journal import require_version

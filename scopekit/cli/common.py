@@ -37,11 +37,17 @@ def open_graph(arguments: Namespace) -> Graph:
 
 
 def add_target(parser: ArgumentParser) -> None:
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--selector", help="the element, as a CSS selector")
-    choice.add_argument("--at", metavar="FILE:LINE[:COLUMN]", help="the element, by its place in source")
-    choice.add_argument("--evidence", metavar="FILE", help="the element, as evidence JSON, a pick or a mention")
+    add_element(parser)
     parser.add_argument("--url", help="the page's path, to narrow the search")
+
+
+def add_element(parser: ArgumentParser, help_prefix: str = "") -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--selector", help=f"{help_prefix}the element, as a CSS selector")
+    choice.add_argument("--at", metavar="FILE:LINE[:COLUMN]", help=f"{help_prefix}the element, by its place in source")
+    choice.add_argument(
+        "--evidence", metavar="FILE", help=f"{help_prefix}the element, as evidence JSON, a pick or a mention"
+    )
 
 
 def read_target(arguments: Namespace) -> dict[str, Any] | None:

@@ -14,7 +14,7 @@ from live import api, presence
 from live.guidance import Domain
 from live.models import DEFAULT_VARIANTS, Brief, Event, Outcome, Round, Status
 from live.sessions import Session, list_sessions
-from scopekit.cli.common import print_json, read_input, read_target
+from scopekit.cli.common import add_element, print_json, read_input, read_target
 from scopekit.cli.edit import print_diff
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.root import find_root
@@ -49,10 +49,7 @@ def configure_live(parser: ArgumentParser) -> None:
     parser.add_argument("--degraded", action="store_true", help="work without a page, on a named target")
     parser.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="for wait")
     parser.add_argument("--domain", choices=get_args(Domain), help="for brief: whose guidance to give")
-    target = parser.add_mutually_exclusive_group()
-    target.add_argument("--selector", help="for pick: the element, as a CSS selector")
-    target.add_argument("--at", metavar="FILE:LINE[:COLUMN]", help="for pick: the element, by its place in source")
-    target.add_argument("--evidence", metavar="FILE", help="for pick: evidence JSON, a pick report or a mention")
+    add_element(parser, "for pick: ")
 
 
 def run_live(arguments: Namespace) -> int:

@@ -45,14 +45,14 @@ def remove(path: str) -> None:
         os.unlink(path)
 
 
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+def write_atomically(path: str | os.PathLike[str], content: bytes, mode: int | None = None) -> None:
     """Replace or create one file, and its folders. For scopekit's own data: source goes through `apply`."""
     target = os.path.realpath(path)
     folder = os.path.dirname(target)
     os.makedirs(folder, exist_ok=True)
     temporary = os.path.join(folder, f".{os.urandom(6).hex()}{TEMPORARY_SUFFIX}")
     try:
-        stage(temporary, target, content)
+        stage(temporary, target, content, mode)
         os.replace(temporary, target)
     except BaseException:
         remove(temporary)
@@ -71,12 +71,16 @@ def private_folder(root: str | os.PathLike[str], name: str) -> str:
     return folder
 
 
+def lock_path(root: str | os.PathLike[str], name: str) -> str:
+    return os.path.realpath(os.path.join(private_folder(root, "locks"), f"{name}.lock"))
+
+
 @contextmanager
 def locked(root: str | os.PathLike[str], name: str) -> Iterator[None]:
     """Hold the project's lock of this name against other processes and threads. A thread may take it again."""
     from filelock import FileLock, Timeout
 
-    path = os.path.realpath(os.path.join(private_folder(root, "locks"), f"{name}.lock"))
+    path = lock_path(root, name)
     lock = FileLock(path, is_singleton=True)
     try:
         lock.acquire(timeout=LOCK_WAIT_SECONDS, poll_interval=0.01)
