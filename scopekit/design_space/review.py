@@ -102,11 +102,6 @@ class Review:
         with self.store.fresh() as graph:
             return Sources(graph, self.name).blocks(self.store.comment(comment_id))
 
-    def override_sources(self) -> list[Json]:
-        """For each override, `{ref, source, promotable}`, with a `code` and `reason` if it is not."""
-        with self.store.fresh() as graph:
-            return preview(Sources(graph, self.name), self.store, self.store.overrides())
-
     def scope(self, comment_id: str) -> Json:
         """Hold writes to a comment's elements, until it is resolved."""
         with self.store.fresh() as graph:

@@ -254,9 +254,6 @@ class DesignStore(DesignFiles):
                 self.log("override.updated", ref=ref, keys=list(entry["styles"]))
         return new
 
-    def remove_override(self, ref: str) -> None:
-        self.set_override(ref, {"styles": None, "cssText": None, "textContent": None})
-
     def replace_overrides(self, document: Json) -> None:
         models.require(models.Overrides, document)
         with self.locked():
@@ -265,16 +262,6 @@ class DesignStore(DesignFiles):
             self.write("overrides.json", document)
             host_tab.reload_tab(self.root)
             host_tab.outlast(self.root, saving, [Change(path, old, layout.encode_json(document))])
-
-    def set_canvas(self, styles: Mapping[str, Any]) -> Json:
-        models.require(models.Overrides, {"canvas": dict(styles)})
-        with self.locked():
-            document = self.overrides()
-            canvas = _merged_styles(document.get("canvas"), styles)
-            if canvas != (document.get("canvas") or {}):
-                self.write("overrides.json", document | {"canvas": canvas})
-                self.log("canvas.updated", keys=list(canvas))
-        return canvas
 
     # Tweaks and the snapshot
 
