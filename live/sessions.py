@@ -17,6 +17,7 @@ from scopekit.errors import Refused, ScopekitError
 from scopekit.transaction.files import locked, private_folder
 
 VERSION = "47.0"
+TELEMETRY_VERSION = 1
 MAX_TELEMETRY_BYTES = 64 * 1024
 
 Kind = Literal["pick", "generate", "accept", "discard"]
@@ -83,10 +84,11 @@ class Session:
         self._save()
 
     def log(self, stage: Kind | Literal["boot", "postcheck"], payload: dict[str, Any]) -> None:
-        event = {"type": f"live_{stage}", "timestamp": now(), "sessionId": self.id, "payload": payload}
+        version = {"version": TELEMETRY_VERSION}  # In the payload, because the line's schema allows no further key.
+        event = {"type": f"live_{stage}", "timestamp": now(), "sessionId": self.id, "payload": payload | version}
         line = json.dumps(event, separators=(",", ":"))
         if len(line) >= MAX_TELEMETRY_BYTES:
-            line = json.dumps(event | {"payload": {}, "_truncated": True}, separators=(",", ":"))
+            line = json.dumps(event | {"payload": version, "_truncated": True}, separators=(",", ":"))
         with Path(private_folder(self.root, "telemetry"), "events.jsonl").open("ab") as log:
             log.write(f"{line}\n".encode())
 

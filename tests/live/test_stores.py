@@ -55,9 +55,9 @@ def test_session_file_and_telemetry_have_the_documented_keys(tmp_path):
         "type": "live_pick",
         "timestamp": pick["timestamp"],
         "sessionId": session.id,
-        "payload": {"selector": "#a"},
+        "payload": {"selector": "#a", "version": 1},
     }
-    assert check["_truncated"] is True
+    assert (check["_truncated"], check["payload"]) == (True, {"version": 1})
 
 
 def test_ids_are_never_reused_and_a_closed_session_takes_nothing(tmp_path):
