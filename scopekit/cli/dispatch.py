@@ -30,7 +30,7 @@ class Parser(argparse.ArgumentParser):
 def dispatch(commands: dict[str, tuple[str, str]], words: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # A diff keeps its endings.
     try:
         return _run(commands, words)
     except ScopekitError as error:

@@ -1,5 +1,6 @@
 """`scopekit init`: register the MCP server, the hook and a skill with a coding agent, or take them out again."""
 
+import os
 import shlex
 from argparse import ArgumentParser, Namespace
 
@@ -46,7 +47,7 @@ def run_init(arguments: Namespace) -> int:
 
 def _command(given: str | None) -> list[str]:
     try:
-        words = shlex.split(given) if given else own_command()
+        words = shlex.split(given.replace(os.sep, "/")) if given else own_command()
     except ValueError as error:
         raise ScopekitError("usage", f"--command cannot be read: {error}.") from None
     if not OUR_HOOK.search(shlex.join([*words, "hook"])):

@@ -79,7 +79,7 @@ def _serve(root: str, arguments: Namespace) -> int:
         ):
             resume = None
     # A closed terminal or a plain `kill` must put source back just as Ctrl-C does.
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
     options = {"port": arguments.port, "variants": arguments.variants, "degraded": arguments.degraded}
@@ -140,7 +140,8 @@ def _take_step(root: str, arguments: Namespace) -> BaseModel | dict[str, Any]:
 
 def _allow(live: api.Live, number: int) -> Round:
     # An agent's shell has no terminal, so it cannot answer the question that was meant for the user.
-    if not sys.stdin.isatty():
+    # Output is checked too, because Windows takes an input of NUL for a terminal.
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refused(
             "needs-user", f"Only the user can allow a variant: `scopekit live allow {number}`, in a terminal."
         )

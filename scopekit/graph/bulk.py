@@ -22,7 +22,9 @@ MAX_WORKERS = 16
 
 def worker_count(files: int) -> int:
     """Zero if this process would be as quick by itself."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     count = min(cores, MAX_WORKERS, files // FILES_PER_WORKER)
     return count if count > 1 else 0
 
@@ -46,7 +48,7 @@ def workers_on(root: str, paths: list[str], count: int) -> Iterator[Iterator[int
         for share, worker in enumerate(workers):
             stops.callback(worker.kill)
             assert worker.stdin
-            with suppress(BrokenPipeError), worker.stdin:
+            with suppress(OSError), worker.stdin:  # A worker that has died.
                 worker.stdin.write(os.fsencode("\0".join(paths[share::count])))
         yield accumulate(map(int, reports))
 
