@@ -61,7 +61,7 @@ def closed(root: str, scope: Scope, path: str, content: bytes | None) -> Reason 
         if within(folded, DESIGN_HOST):
             return reason("protected-path", path, None, "This is the Design Space host's runtime.", next_step=lift)
         return reason("outside-scope", path, None, f"This is outside {scope.design}/.", next_step=lift)
-    if _is_generated(root, folded, (content or b"")[:MARK_WITHIN_BYTES], path in scope.regions):
+    if _is_generated(root, path, (content or b"")[:MARK_WITHIN_BYTES], path in scope.regions):
         return reason("generated-file", path, None, "A tool writes this file, and would overwrite the change.")
     return None
 
@@ -70,12 +70,14 @@ def _is_generated(root: str, path: str, head: bytes, is_indexed: bool) -> bool:
     # The plain tests come first because compiling a pattern is a fair part of the hook's time.
     if b"generated" in head.lower() and re.search(GENERATED_MARK, head):
         return True
+    folded = path.lower()
     if is_indexed:
-        return ".gen" in path and re.search(GENERATED_NAME, path) is not None
+        return ".gen" in folded and re.search(GENERATED_NAME, folded) is not None
     from scopekit.graph.files import OUTPUT_FOLDERS
 
     names = path.split("/")[:-1]
-    return re.search(GENERATED_NAME, path) is not None or any(
-        name in OUTPUT_FOLDERS and (not depth or os.path.exists(os.path.join(root, *names[:depth], "package.json")))
+    return re.search(GENERATED_NAME, folded) is not None or any(
+        name.lower() in OUTPUT_FOLDERS
+        and (not depth or os.path.exists(os.path.join(root, *names[:depth], "package.json")))
         for depth, name in enumerate(names)
     )

@@ -213,6 +213,11 @@ def test_widening_goes_to_the_component_then_the_files_and_tokens_stay_shared(sh
     check(shared, scope_of_files(str(shared), [PAGE]), "allow", (PAGE, "2030", "2031"))
 
 
+def test_build_output_is_known_beside_any_manifest(root):
+    write_project(root / "apps/Shop", {})
+    check(root, scope_in(root, BADGE), "generated-file", ("apps/Shop/dist/app.css", "", ".badge { top: 0 }"))
+
+
 def test_an_opened_folder_is_compared_by_real_whole_names(root, tmp_path_factory):
     (root / "src/ui").mkdir()
     (root / "src/ui/out").symlink_to(tmp_path_factory.mktemp("elsewhere"))
