@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scopekit.graph.disk import child
 from scopekit.graph.index import Index, module_name
 from scopekit.graph.packages import Packages
 from scopekit.graph.root import ancestors
-from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES, quoted_specifiers
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES, seeming_specifiers
 
 # TypeScript has a file imported by the name that it will have once compiled.
 COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -32,6 +32,7 @@ class Resolver:
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._importers: dict[str, list[str]] = {}
         self._specifiers: dict[str, set[str]] = {}
+        self._names: dict[str, set[str]] = {}
         self._real_folders: dict[str, str] = {}
 
     @property
@@ -55,39 +56,57 @@ class Resolver:
         if self._generation != self._index.generation:
             self._forget()
         if path not in self._importers:
-            self._importers[path] = [
-                found
-                for found, summary in self._index.summaries(self.likely_importers(path)).items()
-                if any(self.resolve(found, specifier) == path for specifier in summary.imports)
-            ]
+            likely = self._index.summaries(self.likely_importers(path))
+            self._importers[path] = [found for found in likely if self.specifiers_of(path, found)]
         return self._importers[path]
+
+    def specifiers_of(self, path: str, importer: str) -> list[str]:
+        """The specifiers by which `importer` loads a file."""
+        return list(self._leading_to(path, importer, self._index.summary(importer).imports))
 
     def likely_importers(self, path: str, exports: frozenset[str] | None = None) -> list[str]:
         """Those and perhaps others, judged by their text. Scripts that can use none of `exports` are left out."""
-        packages = self.packages
-        index, (folder, _, name) = self._index, path.rpartition("/")
-        names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
-        for home in {folder, "", *packages.local_packages(folder).values()}:
-            probe = child(home, "_.ts")
-            names.update(fixed for fixed in packages.fixed_names(home) if self.resolve(probe, fixed) == path)
-        scripts = {found for name in names for found in index.importing(name)}
-        if module_name(path) != name.partition(".")[0]:  # From below, an entry point is just `.` or `..`.
-            scripts.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
-        if exports is not None and "default" not in exports:
+        index, folder, names = self._index, path.rpartition("/")[0], self._names_of(path)
+        loaders = {found for name in names for found in index.importing(name)}.union(index.importing_place(path))
+        if module_name(path) != path.rpartition("/")[2].partition(".")[0]:  # An entry point goes by its folder.
+            loaders.update(index.importing_place(folder))
+            loaders.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
+        if (package := self._packages.scope(folder).package) is not None:
+            loaders.update(index.importing_place(package))
+        if path.endswith(SCRIPT_SUFFIXES):
+            loaders = {found for found in loaders if found.endswith(SCRIPT_SUFFIXES)}
+        if loaders and exports is not None and "default" not in exports:
             # A barrel has many importers, and few of them name a given export or pass all of them on.
-            scripts &= {found for name in exports for found in index.mentioning(name)}.union(index.passing_on())
-        kinds = (*DOCUMENT_SUFFIXES, ".py", *(() if path.endswith(SCRIPT_SUFFIXES) else STYLE_SUFFIXES))
-        others = {found for name in names for found in index.mentioning(name) if found.endswith(kinds)}
-        return sorted(others.union(script for script in scripts if self._may_import(script, path, names)))
+            loaders &= {found for name in exports for found in index.mentioning(name)}.union(index.passing_on())
+        others = index.with_suffix(*DOCUMENT_SUFFIXES, ".py")
+        pages = {found for name in names for found in index.mentioning(name)}.intersection(others) if others else set()
+        return sorted(pages.union(found for found in loaders if self._may_import(found, path)))
 
-    def _may_import(self, script: str, path: str, names: set[str]) -> bool:
-        if script not in self._specifiers:
-            self._specifiers[script] = set(map(os.fsdecode, quoted_specifiers(self._index.source(script))))
-        return any(
-            (not specifier.strip("./") or any(name in specifier for name in names))
-            and self.resolve(script, specifier) == path
-            for specifier in self._specifiers[script]
-        )
+    def _names_of(self, path: str) -> set[str]:
+        """A specifier that leads to the file holds one of these, unless it is all dots and slashes."""
+        packages = self.packages
+        if path not in self._names:
+            folder, _, name = path.rpartition("/")
+            names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
+            for home in {folder, "", *packages.local_packages(folder).values()}:
+                probe = child(home, "_.ts")
+                names.update(fixed for fixed in packages.fixed_names(home) if self.resolve(probe, fixed) == path)
+            self._names[path] = names
+        return self._names[path]
+
+    def _may_import(self, loader: str, path: str) -> bool:
+        if loader not in self._specifiers:
+            self._specifiers[loader] = set(map(os.fsdecode, seeming_specifiers(loader, self._index.source(loader))))
+        return any(self._leading_to(path, loader, self._specifiers[loader]))
+
+    def _leading_to(self, path: str, importer: str, specifiers: Iterable[str]) -> Iterator[str]:
+        """Resolving lists folders, so a specifier that is spelled like another file's is not resolved."""
+        names = self._names_of(path)
+        is_encoded = not importer.endswith(SCRIPT_SUFFIXES)
+        for specifier in specifiers:
+            may_lead = is_encoded or not specifier.strip("./") or any(name in specifier for name in names)
+            if may_lead and self.resolve(importer, specifier) == path:
+                yield specifier
 
     def _candidates(self, folder: str, suffix: str, specifier: str) -> Iterator[str]:
         if suffix == ".py" and "/" not in specifier and not specifier.endswith(STYLE_SUFFIXES):

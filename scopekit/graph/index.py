@@ -181,8 +181,15 @@ class Index:
         return self._search("_containing", text)
 
     def importing(self, name: str) -> list[str]:
-        """The scripts that may load a specifier whose last part holds this name; for ".", one that has no name."""
+        """The scripts and sheets that may load a specifier whose last part holds this name; for ".", has no name.
+
+        Those that `importing_place` finds may be left out.
+        """
         return self._search("_importing", name)
+
+    def importing_place(self, place: str) -> list[str]:
+        """The scripts and sheets that may load a file or folder by a relative specifier."""
+        return self._search("_importing_place", place)
 
     def passing_on(self) -> list[str]:
         """The scripts that may load a whole module, and so use an export without spelling its name."""
@@ -218,6 +225,9 @@ class Index:
         from scopekit.graph.words import import_words
 
         return self._words.with_phrase(import_words(name.encode(errors="replace")))
+
+    def _importing_place(self, place: str) -> list[str]:
+        return self._words.with_import_of(place)
 
     def _containing(self, wanted: str) -> list[str]:
         from scopekit.graph.words import spell

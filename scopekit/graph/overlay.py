@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from scopekit.graph.disk import child
 from scopekit.graph.index import Index, Value
-from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES, loads_whole, may_hold_markup
+from scopekit.parsers.dialects import SOURCE_SUFFIXES, loads_whole, may_hold_markup, seeming_specifiers
 from scopekit.parsers.summary import Summary
 
 
@@ -57,7 +57,10 @@ class Overlay(Index):
         return self._amend(self._base.containing(text), lambda _, source: text.encode(errors="replace") in source)
 
     def importing(self, name: str) -> list[str]:
-        return self._amend(self._base.importing(name), lambda path, _: path.endswith(SCRIPT_SUFFIXES))
+        return self._amend(self._base.importing(name), _may_import)
+
+    def importing_place(self, place: str) -> list[str]:
+        return self._amend(self._base.importing_place(place), _may_import)
 
     def passing_on(self) -> list[str]:
         return self._amend(self._base.passing_on(), loads_whole)
@@ -69,3 +72,7 @@ class Overlay(Index):
             if content is not None and path.endswith(SOURCE_SUFFIXES) and holds(path, content)
         ]
         return sorted([*(path for path in found if path not in self._contents), *written])
+
+
+def _may_import(path: str, source: bytes) -> bool:
+    return bool(seeming_specifiers(path, source))

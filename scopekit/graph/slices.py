@@ -65,7 +65,7 @@ class Slice:
             if is_test(importer) or importer == path:
                 continue
             summary = self._index.summary(importer)
-            specifiers = {each for each in summary.imports if self._resolver.resolve(importer, each) == path}
+            specifiers = set(self._resolver.specifiers_of(path, importer))
             imported = [
                 each for each in (*summary.bindings.values(), *summary.exports.values()) if type(each) is Import
             ]

@@ -6,6 +6,8 @@ says which numbers are current, so processes that share the database cannot misl
 
 import marshal
 import os
+import posixpath
+import re
 import sqlite3
 import zlib
 from bisect import bisect_left, bisect_right
@@ -17,14 +19,7 @@ from scopekit.graph.cache import Database
 from scopekit.graph.disk import fingerprint, read_bytes, settled_stamp, stamp
 from scopekit.graph.files import FileTree
 from scopekit.graph.store import parsers_stamp
-from scopekit.parsers.dialects import (
-    MAX_SOURCE_BYTES,
-    SCRIPT_SUFFIXES,
-    loads_whole,
-    may_hold_markup,
-    quoted_specifiers,
-    reason_to_skip,
-)
+from scopekit.parsers.dialects import MAX_SOURCE_BYTES, loads_whole, may_hold_markup, reason_to_skip, seeming_specifiers
 
 Result = TypeVar("Result")
 
@@ -42,6 +37,8 @@ SPELLING = b"\xfc" + bytes(
 MARKUP_WORD, WHOLE_MODULE_WORD = "\xff", "\xfd"  # No text spells these.
 MARKS = {MARKUP_WORD: may_hold_markup, WHOLE_MODULE_WORD: loads_whole}
 IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
+PLACE_MARK = "\xfb"  # Nor this, which stands before the place that a relative specifier names.
+PLAIN_RELATIVE = re.compile(rb"\.\.?(?:/[^%#!?\\]*)?")
 SPARE_VERSIONS = 5_000  # The database starts afresh once old versions outnumber current ones by this many.
 
 
@@ -55,17 +52,30 @@ def import_words(specifier: bytes) -> list[str]:
     return [IMPORT_MARK + word for word in spell(name).split() or [""]]
 
 
-def _text(path: str, source: bytes) -> str:
-    specifiers = set(quoted_specifiers(source)) if path.endswith(SCRIPT_SUFFIXES) else ()
-    imports = (word for specifier in specifiers for word in import_words(specifier))
-    return " ".join((spell(source), *(mark for mark, holds in MARKS.items() if holds(path, source)), *imports))
+def _place_word(place: str) -> tuple[str, str]:
+    """The two halves of a word that a file shares with the relative imports of it: for its bare name, and its folder."""
+    folder, _, name = os.fsencode(place).rpartition(b"/")
+    return f"{PLACE_MARK}{zlib.crc32(name.partition(b'.')[0].lstrip(b'_')):08x}", f"{zlib.crc32(folder):x}"
+
+
+def _text(path: str, source: bytes, folders: Collection[str]) -> str:
+    words = [spell(source), *(mark for mark, holds in MARKS.items() if holds(path, source))]
+    home = path[: path.rfind("/") + 1]
+    for specifier in seeming_specifiers(path, source):
+        place = posixpath.normpath(home + os.fsdecode(specifier)) if PLAIN_RELATIVE.fullmatch(specifier) else ".."
+        # A folder that is not listed may hide a link, so an import through one is found by its name.
+        if not place.startswith("..") and place.rpartition("/")[0] in folders:
+            words.append("".join(_place_word(place)))
+        else:
+            words += import_words(specifier)
+    return " ".join(words)
 
 
 class WordIndex:
     def __init__(self, root: str) -> None:
         self._root = root
         self._prefix = os.path.join(root, "")
-        self._database = Database(root, "words-2.sqlite", SCHEMA)
+        self._database = Database(root, "words-3.sqlite", SCHEMA)
         self._rules = zlib.crc32(b"%d" % (stamp(__file__) + stamp(files.__file__)), parsers_stamp())
         """What another release of scopekit stored is not trusted."""
         self._identity: int | None = None
@@ -101,6 +111,11 @@ class WordIndex:
     def with_phrase(self, words: list[str], open_ended: bool = False) -> list[str]:
         """The files in which spelled words follow one another; if `open_ended`, the last may go on."""
         return self._matching(f'"{" ".join(words)}"{"*" * open_ended}')
+
+    def with_import_of(self, place: str) -> list[str]:
+        """The files with a relative import of a file or folder. Where there are links, of anything with its name."""
+        name, folder = _place_word(place)
+        return self.with_phrase([name], open_ended=True) if self.tree.links else self.with_phrase([name + folder])
 
     def with_fragment(self, fragment: str) -> list[str]:
         """The files with a word that holds the spelled fragment."""
@@ -202,7 +217,8 @@ class WordIndex:
         else:
             number = connection.execute("INSERT INTO versions (fingerprint) VALUES (?)", key).lastrowid
             if not reason_to_skip(path, source):
-                connection.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, _text(path, source)))
+                text = _text(path, source, self.tree.folders)
+                connection.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, text))
         if (previous := self._numbers.get(path, 0)) != number:
             self._paths.pop(previous, None)
             self._numbers[path], self._paths[number] = number, path

@@ -62,11 +62,18 @@ def may_hold_markup(path: str, source: bytes) -> bool:
     return path.endswith(DOCUMENT_SUFFIXES)
 
 
-def quoted_specifiers(source: bytes) -> list[bytes]:
-    """Every specifier that a script loads, and any that a comment or string only seems to."""
+def seeming_specifiers(path: str, source: bytes) -> set[bytes]:
+    """Every specifier that a script or stylesheet loads, and any that a comment or string only seems to."""
+    if path.endswith(STYLE_SUFFIXES):
+        if not re.search(rb"(?i)@(?:import|use|forward|reference)|composes", source):
+            return set()
+        forms = rb'"([^"\n]+)(?=")', rb"'([^'\n]+)(?=')", rb"""url\(\s*([^\s"')]+)""", rb"""@\w++\s+([^\s"');]+)"""
+        return {found for form in forms for found in re.findall(form, source)}
+    if not path.endswith(SCRIPT_SUFFIXES):
+        return set()
     quoted = rb"""\s*+\(?\s*+(?:/\*.{0,200}?\*/\s*+)*+["'`]([^"'`\n]+)"""
     # One search for each keyword, because a pattern that starts with fixed text is many times quicker.
-    return [found for keyword in (b"from", b"import", b"require") for found in re.findall(keyword + quoted, source)]
+    return {found for keyword in (b"from", b"import", b"require") for found in re.findall(keyword + quoted, source)}
 
 
 def loads_whole(path: str, source: bytes) -> bool:

@@ -318,10 +318,7 @@ class Loading:
         return self._above[path, eager]
 
     def _loads_eagerly(self, importer: str, path: str) -> bool:
-        return any(
-            self._resolver.resolve(importer, specifier) == path and not self._is_lazy(importer, specifier)
-            for specifier in self._index.summary(importer).imports
-        )
+        return any(not self._is_lazy(importer, each) for each in self._resolver.specifiers_of(path, importer))
 
     def _is_lazy(self, importer: str, specifier: str) -> bool:
         if specifier.endswith(("?inline", "?raw")):
