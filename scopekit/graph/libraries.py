@@ -62,7 +62,7 @@ _SOLID = _names(
     "Link List ListItem Nav Navbar Paper Password Progress Row Search SimpleGrid Spacer Spinner Stack Switch Table Tag "
     "Tbody Td Text TextArea TextInput Textarea Th Thead Title Tr VStack"
 )
-_RADIX_WITHOUT_ROOT = _names("alertdialog contextmenu dialog dropdownmenu hovercard popover select tooltip")
+_RADIX_WITHOUT_ROOT = _names("alertdialog contextmenu dialog dropdownmenu hovercard popover tooltip")
 _RADIX_TAGS = {
     **dict.fromkeys(_names("Action Cancel Close Trigger"), "button"),
     **dict.fromkeys(_names("Fallback ItemIndicator ItemText Value"), "span"),

@@ -11,6 +11,8 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+from scopekit.graph.nodes import Node
+from scopekit.graph.values import spellings
 from scopekit.locate import refs
 from scopekit.locate.alignment import Aligner, Maker
 from scopekit.locate.ancestry import Ancestry
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 _MARGINS = {"snapshot": 1.4, "mention": 1.9, "pick": 3.4, "other": 1.0}
 _WORST_FIT = {"snapshot": 7.0, "mention": 11.0, "pick": 4.0}
 _WORST_FIT_OF_GAP = 8.0  # A gap is what remains when nothing fits.
+_GUESS = _MARGINS["other"]
 _NO_FIT = 18.0
 _NOT_NAMED = 4.0
 _KEPT_SNAPSHOTS = 64
@@ -114,10 +117,7 @@ def _ranked(ranking: Ranking, evidence: dict[str, Any], hint: object) -> Ranking
             folder = refs.design_folder(graph, evidence.get("design"))
             ranking.add(refs.in_source(ranking.survey, ref, folder), f"ref {written_ref}")
     if "selector" in evidence:
-        from scopekit.locate.selector import select
-
-        reached = select(graph, evidence["selector"], ranking.url)
-        ranking.add({Maker(node, False): 0.0 if certain else 0.5 for node, certain in reached}, "fits the selector")
+        _by_selector(ranking, evidence["selector"])
     if ranking.seen and ranking.leads and ranking.costs:
         best = min(ranking.costs, key=ranking.costs.__getitem__)
         ranking.fits = ranking.fits and is_tied(ranking.survey.likeness, best.node, ranking.leads)
@@ -164,6 +164,24 @@ def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | Non
     ranking.fits = ranking.fits and makers.get(None, inf) >= ranking.margin
     ranking.fits = ranking.fits and best is not None and aligner.is_anchored(seen, best.node)
     ranking.methods.append("its place among its ancestors, siblings and children")
+
+
+def _by_selector(ranking: Ranking, selector: str) -> None:
+    from scopekit.locate.selector import select
+
+    def is_guess(node: Node) -> bool:
+        """Almost any selector may match inside a dependency's DOM."""
+        given = (text for key in node.props.fields if key != "children" for text in spellings(node.attribute(key)))
+        names = (*(use.name for use in node.classes.uses), *given)
+        return node.gap and not any(name and name in selector for name in names)
+
+    doubts = {
+        Maker(node, False): 0.0 if certain else _GUESS if is_guess(node) else _GUESS / 2
+        for node, certain in select(ranking.graph, selector, ranking.url)
+    }
+    if not ranking.methods and min(doubts.values(), default=0.0) >= _GUESS:
+        ranking.fits = False
+    ranking.add(doubts, "fits the selector")
 
 
 def _by_mention(ranking: Ranking, mention: Mention, target: Seen) -> None:

@@ -229,3 +229,22 @@ def test_a_query_sees_the_write_before_it(tmp_path):
     (tmp_path / "Login.jsx").write_bytes(b"\xef\xbb\xbf\r\n\r\n" + (tmp_path / "Login.jsx").read_bytes())
     graph.refresh()
     assert locate(graph, pick("button", "save")).matches[0].site.element.line == 7
+
+
+def test_a_sure_match_of_a_selector_beats_what_a_dependency_may_hold(check):
+    fixture = """
+        // file: a.jsx
+        import Chart from "charts";
+        export const A = () => <main><aside>«here»<h3>Menu</h3></aside><Chart /></main>;
+    """
+    check(fixture, {"selector": "aside h3"})
+
+
+def test_a_selector_that_only_a_dependency_may_match_is_not_exact(check):
+    fixture = """
+        // file: a.jsx
+        import Chart from "charts";
+        export const A = () => <main>«here»<Chart className="sales" /></main>;
+    """
+    check(fixture, {"selector": "main table"}, "ambiguous")
+    check(fixture, {"selector": ".sales"})
