@@ -64,3 +64,22 @@ def test_a_linked_stylesheet_stays_a_link_with_its_mode(tmp_path):
     assert (root / "theme.css").is_symlink()
     assert (root / "theme.css").stat().st_mode & 0o777 == 0o664
     assert (root / "shared/theme.css").read_text() == ".a { top: 2px }"
+
+
+def test_an_inserted_line_takes_its_neighbours_ending_in_a_file_that_mixes_them(tmp_path):
+    sheet = b"\xef\xbb\xbf.a {\r\n\ttop: 0;\r\n}\n.b {\n\ttop: 0;\n}\r\n.c { top: 0 }"
+    page = '<link rel="stylesheet" href="a.css"><p class="a"></p><p class="b"></p>'
+    root = write_project(tmp_path, {"a.html": page, "a.css": sheet})
+    for selector in (".a", ".b"):
+        assert run_cli(root, "edit", "--selector", selector, "--style", "left=1px").code == 0
+    expected = sheet.replace(b";\r\n", b";\r\n\tleft: 1px;\r\n").replace(b";\n", b";\n\tleft: 1px;\n")
+    assert (root / "a.css").read_bytes() == expected
+
+
+def test_the_diff_is_the_token_alone(tmp_path):
+    app = b"'use client'\nimport './a.css'\nexport default () =>\n\t<p   className='p-2  flex' /> // p-2\n"
+    manifest = '{"dependencies": {"tailwindcss": "^4.1.0"}}'
+    root = write_project(tmp_path, {"a.jsx": app, "a.css": '@import "tailwindcss";', "package.json": manifest})
+    for _ in range(2):
+        assert run_cli(root, "edit", "--selector", "p", "--style", "padding=16px").code == 0
+        assert (root / "a.jsx").read_bytes() == app.replace(b"'p-2", b"'p-4")

@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import re
+import socket
 from contextlib import asynccontextmanager
 
 import aiohttp
@@ -157,3 +158,15 @@ def test_a_project_has_one_server_and_a_taken_port_is_named(root, tmp_path):
             api.start(write_project(tmp_path / "other", {"index.html": PAGE}), port=port)
     with pytest.raises(Refused, match="not running"):
         api.attach(root)
+
+
+def test_the_server_listens_on_loopback_alone(root, monkeypatch):
+    listeners, create_server = [], socket.create_server
+
+    def spy(*arguments):
+        listeners.append(create_server(*arguments))
+        return listeners[-1]
+
+    monkeypatch.setattr(socket, "create_server", spy)
+    with api.start(root):
+        assert [listener.getsockname()[0] for listener in listeners] == ["127.0.0.1"]

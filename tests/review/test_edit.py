@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.overlay import SERVER_RENDERED, hydrate
 from tests.support.projects import position_of, read_project, write_project
 
 PAGE = {
@@ -12,16 +13,6 @@ PAGE = {
         <p>Split <b>by</b> a child</p></body>
     """,
     "site.css": "h1 {\n  color: #111111;\n}\n",
-}
-SERVER_RENDERED = {
-    "package.json": '{"type": "module"}',
-    "index.html": '<body><div id="root"><h1>Hello</h1></div><script type="module" src="/main.jsx"></script></body>',
-    "main.jsx": """
-        import React from "react";
-        import { hydrateRoot } from "react-dom/client";
-        const App = ({ done }) => <h1 ref={done}>Hello</h1>;
-        window.hydrate = (done) => hydrateRoot(document.getElementById("root"), <App done={() => done()} />);
-    """,
 }
 
 
@@ -166,17 +157,13 @@ def test_an_override_waits_for_hydration(review, tmp_path):
     tab.page.on("console", lambda message: "hydrat" in message.text.lower() and complaints.append(message.text))
     title = tab.app.locator("h1")
 
-    def hydrate():
-        tab.page.wait_for_function("'hydrate' in window")
-        tab.page.evaluate("new Promise(hydrate)")
-
-    hydrate()
+    hydrate(tab.page)
     tab.use("edit")
     tab.click(title)
     tab.set("Text", "Welcome")
     tab.page.reload()
     expect(tab.side("Edit")).to_contain_text("Element lost")
-    hydrate()
+    hydrate(tab.page)
     expect(title).to_have_text("Welcome")
     assert complaints == []
 

@@ -549,3 +549,33 @@ def test_a_templates_fragments_compete_in_their_places(project):
 def test_a_class_without_its_dot_gets_a_hint(project):
     (hint,) = project({"App.jsx": 'export default () => <p className="md:flex" />;'}).owner("md:flex").diagnostics
     assert "`.md\\:flex`" in hint.message
+
+
+def test_an_answer_has_the_definition_the_call_site_and_the_number_of_uses(project):
+    app = project("""
+        // file: ui/button.jsx
+        import { memo } from "react";
+        export const Button = memo((props) => <button {...props} />);
+        // file: ui/index.js
+        export * from "./button";
+        // file: App.jsx
+        import { Button } from "./ui";
+        export default () => <p><Button>Back</Button>
+          <Button id="pay">Pay</Button></p>;
+    """)
+    [found] = app.locate({"selector": "#pay"}).candidates
+    assert (found.file, found.line, found.uses) == ("ui/button.jsx", 2, 2)
+    assert (found.call_sites[0].file, found.call_sites[0].line) == ("App.jsx", 3)
+
+
+def test_an_answer_has_a_rows_index_and_its_entry(project):
+    app = project("""
+        // file: App.jsx
+        const plans = [
+          { id: "free" },
+          { id: "pro" },
+        ];
+        export default () => <ul>{plans.map((plan) => <li key={plan.id} id={plan.id} />)}</ul>;
+    """)
+    [found] = app.locate({"selector": "#pro"}).candidates
+    assert (found.line, found.repeated, found.row, found.entry.line) == (5, True, 1, 3)

@@ -9,6 +9,23 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
 
+SERVER_RENDERED = {
+    "package.json": '{"type": "module"}',
+    "index.html": '<body><div id="root"><h1>Hello</h1></div><script type="module" src="/main.jsx"></script></body>',
+    "main.jsx": """
+        import React from "react";
+        import { hydrateRoot } from "react-dom/client";
+        const App = ({ done }) => <h1 ref={done}>Hello</h1>;
+        window.hydrate = (done) => hydrateRoot(document.getElementById("root"), <App done={() => done()} />);
+    """,
+}
+
+
+def hydrate(page):
+    """Let `SERVER_RENDERED` hydrate, and wait until it has."""
+    page.wait_for_function("'hydrate' in window")
+    page.evaluate("new Promise(hydrate)")
+
 
 class Overlay:
     def __init__(self, page, address, evaluate=None):
