@@ -69,5 +69,4 @@ export function lineage(element) {
   return chain;
 }
 
-export const nextFrame = () => new Promise(requestAnimationFrame);
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

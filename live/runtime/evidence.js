@@ -78,10 +78,6 @@ export function pathOf(element) {
   return chain.slice(1).map((hop, index) => childrenOf(chain[index]).indexOf(hop));
 }
 
-export function elementAtPath(path) {
-  return path.reduce((parent, index) => parent && childrenOf(parent)[index], document.body) ?? null;
-}
-
 /** The page's path, with the route of a hash router. */
 export function pageUrl() {
   return location.pathname + (location.hash.startsWith("#/") ? location.hash : "");
