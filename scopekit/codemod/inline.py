@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod import dependencies
 from scopekit.codemod.contest import Contest
 from scopekit.codemod.css_values import read_declarations
+from scopekit.codemod.helpers import carry_to_call
 from scopekit.codemod.literals import uses_of
 from scopekit.codemod.passing import carry, comes_by_spread, pass_style
 from scopekit.codemod.rules import spelled_like
@@ -44,6 +45,8 @@ def set_inline(work: Workspace, target: Target, contest: Contest, value: str) ->
         with suppress(Refused), work.attempt():
             return _in_constant(work, target, winner, spelled_like(winner.declaration, contest.name), value)
     _require_effect(target, contest)
+    if target.helper is not None:
+        return _at_call(work, target, contest, value)
     if target.wish.reach == "instance":
         return _at_site(work, target, contest, value, contest.inline)
     _merge_what_callers_pass(work, target)
@@ -70,17 +73,26 @@ def _at_site(work: Workspace, target: Target, contest: Contest, value: str, riva
     name, winner = contest.name, contest.winner
     site, prop = carry(work, target, "style", pass_style)
     outside = [each for each in rivals if not _attribute_with(site, each)]
-    names = [each.declaration.name for each in contest.inline]
-    if name in names[:-1] and contest.inline[-1] in outside:
-        # A key that is spread over an earlier one keeps that one's place in the order.
-        later = contest.inline[-1]
-        raise Refused("shadowed", f"{name} would still be followed by {later.declaration.name} at {later.place}.")
+    _require_last(contest, outside)
     if winner and winner.applied.kind == "inline" and _attribute_with(site, winner) and len(rivals) == 1:
         name = spelled_like(winner.declaration, name)
     last = bool(outside) or (_is_partly_unknown(target) and is_set_elsewhere(target, name))
     return work.mark(
         site.path, work.writer(site.path).set_style(work.element(site), name, value, last=last, attribute=prop)
     )
+
+
+def _at_call(work: Workspace, target: Target, contest: Contest, value: str) -> Mark:
+    _require_last(contest, contest.inline)
+    path, option = carry_to_call(work, target, "style", pass_style)
+    return work.mark(path, work.writer(path).set_option_style(option, contest.name, value))
+
+
+def _require_last(contest: Contest, outside: list[Entrant]) -> None:
+    """A key that is spread over an earlier one keeps that one's place in the order."""
+    name, names = contest.name, [each.declaration.name for each in contest.inline]
+    if name in names[:-1] and (later := contest.inline[-1]) in outside:
+        raise Refused("shadowed", f"{name} would still be followed by {later.declaration.name} at {later.place}.")
 
 
 def _attribute_with(site: Markup, entrant: Entrant | Winner) -> str | None:

@@ -79,7 +79,7 @@ def pass_value(writer: Writer, element: int, attribute: str, function: int, name
 
 
 def comes_by_spread(site: Markup, name: str) -> bool:
-    field = site.props.fields.get(name)
+    field = None if name == "children" and site.element.children else site.props.fields.get(name)
     return bool(field and not is_null(field.value)) and not any(
         field and field.entry is e for e in site.element.attributes
     )
@@ -88,7 +88,7 @@ def comes_by_spread(site: Markup, name: str) -> bool:
 def names_for(work: Workspace, link: Link, attribute: str) -> list[str]:
     """Names for a new prop, best first, without those that some caller passes already."""
     site = link.site
-    base = _camel(attribute.removeprefix("data-ds-"))
+    base = "text" if attribute == "children" else _camel(attribute.removeprefix("data-ds-"))
     label = site.element.label.rpartition(".")[2]
     stem = _WORDS.get(label, label[:1].lower() + label[1:])
     named = stem + base[:1].upper() + base[1:]

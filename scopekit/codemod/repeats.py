@@ -92,7 +92,7 @@ def is_stray_copy(node: Node, seen: Seen | None) -> bool:
 
 def is_same(one: Node, other: Node) -> bool:
     """Whether two nodes of one identity are never on a page together, and so are one element in two layouts."""
-    if instance_key(one) != instance_key(other):
+    if instance_key(one) != instance_key(other) or _helper_calls(one) != _helper_calls(other):
         return False
     first, second = lineage(one), lineage(other)
     if first[-1] is not second[-1]:
@@ -101,6 +101,10 @@ def is_same(one: Node, other: Node) -> bool:
         shared = first.pop()
         second.pop()
     return bool(first and second) and _in_other_branches(shared.content, {first[-1], second[-1]})
+
+
+def _helper_calls(node: Node) -> list[int]:
+    return [site.frame.call_end for site in (node.site, *node.call_sites)]
 
 
 def _in_other_branches(parts: list[Part], pair: set[Node]) -> bool:

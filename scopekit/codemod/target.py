@@ -45,6 +45,8 @@ class Target(NamedTuple):
     """Despite the obstacle, the node is one known element, so a value that is its own can be changed."""
     echoes: frozenset[tuple[str, int]] = frozenset()
     """Mounts that repeat the target's own. What they render is the same elements over again."""
+    helper: int | None = None
+    """Despite the obstacle, one call of the plain function that holds this link of the chain makes the group alone."""
 
     @property
     def is_part(self) -> bool:
@@ -130,7 +132,9 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
     is_many = is_endless(node) or may_recur(node, seen) or is_stray_copy(node, seen)
     if is_many or len(group) < len(twins):
         is_known = all(each is match.node or is_same(match.node, each) for each in match.instances)
-        return Target(wish, node, group, chain, 0, _row_refusal(node, instances), is_known and not is_many)
+        is_distinct = is_known and not is_many
+        helper = _own_call(chain, [each for each in instances if each not in group]) if is_distinct else None
+        return Target(wish, node, group, chain, 0, _row_refusal(node, instances), is_distinct, helper=helper)
     others = [chain_of(each) for each in instances if each.identity != node.identity]
     counts = []
     for level, link in enumerate(chain):
@@ -144,6 +148,16 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
         narrower = f"--at {where(site)}:{site.element.column} changes only the {counts[-1]} which that line makes."
         refusal = Refused(refusal.code, f"{refusal.message} {narrower}")
     return Target(wish, node, group, chain, 0, refusal)
+
+
+def _own_call(chain: list[Link], rivals: list[Node]) -> int | None:
+    """The first link that is written in a helper, by a call that makes none of the rivals."""
+    others = [chain_of(each) for each in rivals]
+    for level, site in enumerate(link.site for link in chain):
+        others = [other for other in others if level < len(other) and other[level].site.place == site.place]
+        if site.frame.call_end and all(other[level].site.frame.call_end != site.frame.call_end for other in others):
+            return level
+    return None
 
 
 def shared_refusal(node: Node, instances: list[Node], why: str) -> Refused:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod import literals
 from scopekit.codemod.dependencies import maker
+from scopekit.codemod.helpers import carry_to_call
 from scopekit.codemod.identifiers import find_reader
 from scopekit.codemod.parts import outermost_seen
 from scopekit.codemod.passing import carry, names_for, new_prop_note, pass_value
@@ -23,6 +24,7 @@ from scopekit.parsers import summary as written
 if TYPE_CHECKING:
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.writers.base import Writer
 
 MAX_TEXT_LENGTH = 100_000
 _MAX_READINGS = 256
@@ -159,6 +161,8 @@ def _set_literal(work: Workspace, target: Target, literal: Const, text: str) -> 
     is_child = [at for at, link in enumerate(target.chain) if _is_written_at(link.site, literal)]
     if is_child and not target.obstacle and is_child[0] < target.level:
         return _lift(work, target, literal, is_child[0], text)
+    if is_child and is_child[0] == target.helper:
+        return _lift_to_call(work, target, literal, is_child[0], text)
     uses = literals.uses_of(work.graph, literal.path, literal.start)
     shown = [use.node for use in uses if use.prop == "children" or (use.node.gap and use.node in target.group)]
     holders = target.require_own(shown, what, "shared-value")
@@ -219,15 +223,30 @@ def _lift(work: Workspace, target: Target, literal: Const, at: int, text: str) -
     """Make a shared component's literal the default of a new prop, and pass the new text at the call site."""
     site, function, _ = target.chain[at]
     assert function
-    named = (each for each in site.element.attributes if isinstance(each, written.Entry))
-    attribute = next((str(each.key) for each in named if each.start <= literal.start < each.end), "children")
-    names = names_for(work, target.chain[at], "text" if attribute == "children" else attribute)
+    attribute = _attribute_of(site, literal)
+    names = names_for(work, target.chain[at], attribute)
     start = work.at(site.path, function.start)
     name = work.writer(site.path).add_value_prop(work.element(site), attribute, start, names, literal.text.strip())
     work.notes.append(new_prop_note(target.chain[at], name))
     work.touch(work.graph.instances(*target.node.site.place), ["#text"])
     caller, prop = carry(work, target, name, pass_value, at + 1)
     return work.mark(caller.path, work.writer(caller.path).set_attribute(work.element(caller), prop, text))
+
+
+def _lift_to_call(work: Workspace, target: Target, literal: Const, at: int, text: str) -> Mark:
+    """The same for a helper's literal, with a new option."""
+
+    def add(writer: Writer, element: int, attribute: str, function: int, names: list[str]) -> str:
+        return writer.add_value_prop(element, attribute, function, names, literal.text.strip())
+
+    path, option = carry_to_call(work, target, _attribute_of(target.chain[at].site, literal), add, at)
+    work.touch(work.graph.instances(*target.node.site.place), ["#text"])
+    return work.mark(path, work.writer(path).set_option_text(option, text))
+
+
+def _attribute_of(site: Markup, literal: Const) -> str:
+    named = (each for each in site.element.attributes if isinstance(each, written.Entry))
+    return next((str(each.key) for each in named if each.start <= literal.start < each.end), "children")
 
 
 def _at_call_site(work: Workspace, target: Target, text: str) -> Mark:

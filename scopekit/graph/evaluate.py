@@ -106,7 +106,7 @@ def call(callee: Value, arguments: list[Value], frame: Frame) -> Value:
     return NULL if is_null(callee) else UNKNOWN
 
 
-def enter(closure: Closure, arguments: list[Value] | None, frame: Frame) -> Value:
+def enter(closure: Closure, arguments: list[Value] | None, frame: Frame, call_end: int = 0) -> Value:
     function, linker, calls = closure.function, closure.scope.module.linker, frame.calls
     linker.fuel -= 1
     if linker.fuel < 0 or len(calls) > MAX_CALL_DEPTH:
@@ -114,7 +114,7 @@ def enter(closure: Closure, arguments: list[Value] | None, frame: Frame) -> Valu
     if calls and sum(earlier is function for earlier in calls) >= recursion_limit(frame):
         return UNKNOWN
     linker.called.add(id(function))
-    scope = closure.scope.inside(function, arguments, Frame(frame.site, frame.row, (*calls, function)))
+    scope = closure.scope.inside(function, arguments, Frame(frame.site, frame.row, (*calls, function), call_end))
     for name in closure.scope.module.searches_in(function):
         # The child that a component picks, such as the open tab, is one child wherever it is used.
         found = options(scope.look_up(name))
@@ -206,6 +206,8 @@ def _call(expression: written.Call, scope: Scope) -> Value:
     arguments = _items(expression.arguments, scope)
     if type(callee) is not Native and not Items(arguments).exact:
         arguments = [operators.any_item(Items(arguments))] * 4
+    if type(callee) is Closure:
+        return enter(callee, arguments, scope.frame, expression.end)
     return call(callee, arguments, scope.frame)
 
 

@@ -156,6 +156,8 @@ class Frame(NamedTuple):
     site: Markup | None = None
     row: Row | None = None
     calls: tuple[Function, ...] = ()
+    call_end: int = 0
+    """Where the call of the last of them ends, if the project's code called it directly."""
 
 
 class Closure(Value):

@@ -103,6 +103,8 @@ class Call(NamedTuple):
 
     callee: Expr
     arguments: tuple[Expr | Spread, ...]
+    end: int = 0
+    """Past the closing parenthesis, if the call is written so in JavaScript."""
 
 
 class Block(NamedTuple):

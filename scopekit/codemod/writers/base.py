@@ -8,7 +8,7 @@ cannot say raises `Refused`, and the planner then throws the draft away.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.errors import Refused
 
@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 
     from scopekit.codemod.draft import Draft
     from scopekit.graph.values import Field
+
+
+class Option(NamedTuple):
+    """A key of the record that one call passes to a helper."""
+
+    closing: int
+    """The offset of the call's closing parenthesis."""
+    position: int
+    name: str
 
 
 class Writer:
@@ -82,6 +91,19 @@ class Writer:
     ) -> str:
         """The same for a string that is the whole attribute, or the element's one text if that is `children`."""
         raise self.cannot("add a prop to a component")
+
+    def add_options(self, function: int) -> tuple[int, int]:
+        """See that a plain function's last parameter is a record of options. Returns its offset and its position.
+
+        Given that offset as `function`, the methods above treat the options as props.
+        """
+        raise self.cannot("add a parameter to a function")
+
+    def set_option_text(self, option: Option, text: str) -> int:
+        raise self.cannot("pass an option")
+
+    def set_option_style(self, option: Option, name: str, value: str) -> int:
+        raise self.cannot("pass an option")
 
     def replace_classes(self, start: int, end: int, remove: Sequence[str], add: Sequence[str]) -> int:
         """Within a literal, put `add` where the first of `remove` was, and drop the rest."""

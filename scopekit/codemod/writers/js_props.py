@@ -37,7 +37,9 @@ class Component:
         self.draft, self.function, self.tag = draft, function, tag
         self.parameters = function.child_by_field_name("parameters")
         listed = js.parts(self.parameters) if self.parameters else [function.child_by_field_name("parameter")]
-        self.parameter = listed[0] if listed else None
+        # Given the offset of a later parameter, that one holds the props: they are a helper's options.
+        self.position = next((at for at, node in enumerate(listed) if node and node.start_byte == start), 0)
+        self.parameter = listed[self.position] if listed else None
         self.pattern = self.parameter and (
             self.parameter.child_by_field_name("pattern")
             or self.parameter.child_by_field_name("left")
@@ -75,20 +77,11 @@ class Component:
             if js.text_of(draft, target.child_by_field_name("right")) in _EMPTY_DEFAULTS:
                 self.props[local] = prop
 
-    def words(self, name: str) -> list[Node]:
-        """Each token of the function that is spelled so."""
-        root, found = js.root_of(self.draft), []
-        word = re.compile(rb"(?<![\w$])%s(?![\w$])" % re.escape(name.encode()))
-        for match in word.finditer(self.draft.source, self.function.start_byte, self.function.end_byte):
-            if (node := root.descendant_for_byte_range(*match.span())) and node.byte_range == match.span():
-                found.append(node)
-        return found
-
     def uses(self, name: str) -> list[Node]:
         declared = [node for node in (self.parameter, self.pattern) if node is not None]
         return [
             node
-            for node in self.words(name)
+            for node in js.words(self.draft, self.function, name)
             if node.type in _REFERENCES and not any(js.holds(outer, node) for outer in declared)
         ]
 
@@ -137,7 +130,7 @@ class Component:
             return word.type in _REFERENCES or parent in ("member_expression", "pair_pattern", "property_signature")
 
         for name in names:
-            if name not in self.taken and not any(map(is_used, self.words(name))):
+            if name not in self.taken and not any(map(is_used, js.words(self.draft, self.function, name))):
                 return name
         raise Refused("no-pass-through", f"{self.draft.where(self.function.start_byte)} has no free name for a prop.")
 
@@ -161,7 +154,7 @@ class Component:
         else:
             raise Refused("no-pass-through", f"The props at {draft.where(start)} are taken in an unusual way.")
         if js.is_typescript(draft):
-            _declare_type(draft, js.around(draft, draft.follow(start, version), _FUNCTIONS), name, kind)
+            _declare_type(draft, js.around(draft, draft.follow(start, version), _FUNCTIONS), self.position, name, kind)
 
 
 def class_at(draft: Draft, start: int) -> Node | None:
@@ -227,11 +220,11 @@ def _apart(one: Node, other: Node) -> bool:
     return is_returned(one) and is_returned(other)
 
 
-def _declare_type(draft: Draft, function: Node | None, name: str, kind: str) -> None:
+def _declare_type(draft: Draft, function: Node | None, position: int, name: str, kind: str) -> None:
     parameters = function and function.child_by_field_name("parameters")
     if function is None or parameters is None:
         return None
-    parameter, member = js.parts(parameters)[0], f"{name}?: {kind}"
+    parameter, member = js.parts(parameters)[position], f"{name}?: {kind}"
     if annotation := parameter.child_by_field_name("type"):
         return _extend_type(draft, js.parts(annotation)[0], name, member)
     for outer in js.ancestors(function.parent):

@@ -65,6 +65,13 @@ def holds(outer: Node, inner: Node) -> bool:
     return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
 
 
+def words(draft: Draft, within: Node, name: str) -> list[Node]:
+    """Each token that is spelled so."""
+    word = re.compile(rb"(?<![\w$])%s(?![\w$])" % re.escape(name.encode()))
+    spans = (match.span() for match in word.finditer(draft.source, within.start_byte, within.end_byte))
+    return [node for span in spans if (node := within.descendant_for_byte_range(*span)) and node.byte_range == span]
+
+
 def opening_tag(draft: Draft, element: int) -> Node:
     tag = around(draft, element, ("jsx_opening_element", "jsx_self_closing_element"))
     if tag is None or draft.source[tag.start_byte : element].strip():

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.writers import js_objects
+from scopekit.codemod.writers import js_helpers, js_objects
 from scopekit.codemod.writers import js_source as js
-from scopekit.codemod.writers.base import Writer
+from scopekit.codemod.writers.base import Option, Writer
 from scopekit.codemod.writers.js_props import Component, class_at, passed_by_class
 from scopekit.errors import Refused
 
@@ -229,6 +229,15 @@ class JsxWriter(Writer):
         fallback = "" if default is None else js.string(default, js.usual_quote(draft))
         self._component(element, function, version).declare(name, "string", fallback)
         return name
+
+    def add_options(self, function: int) -> tuple[int, int]:
+        return js_helpers.add_options(self.draft, function)
+
+    def set_option_text(self, option: Option, text: str) -> int:
+        return js_helpers.set_option(self.draft, option, js.string(text, js.usual_quote(self.draft)))
+
+    def set_option_style(self, option: Option, name: str, value: str) -> int:
+        return js_helpers.set_option_style(self.draft, option, name, value)
 
     def _component(self, element: int, function: int, version: int) -> Component:
         return Component(self.draft, function, js.opening_tag(self.draft, self.draft.follow(element, version)))

@@ -236,7 +236,7 @@ class Lowering:
             return self._created(node, given, arguments)
         if called in _MOUNT_CALLS:
             self.mounts += [argument for argument in arguments if type(argument) is Element]
-        return Call(callee, arguments)
+        return Call(callee, arguments, node.end_byte)
 
     def _created(self, node: Node, given: Node, arguments: tuple[Expr | Spread, ...]) -> Expr:
         kind, props, *children = [part.value if type(part) is Spread else part for part in (*arguments, NOTHING)]
