@@ -1,5 +1,7 @@
 """Variants in places where a wrapper, a marker or an early change would break the page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,7 +52,7 @@ def test_a_variant_stands_alone_in_its_elements_place(serve, page, tmp_path):
         for old, new, selector in REPLACEMENTS:
             before = read_project(app.root)
             expected = before | {"App.jsx": before["App.jsx"].replace(old.encode(), new.encode())}
-            overlay.pick(page.locator("main").locator(old[1 : old.index(">")]))
+            overlay.pick(page.locator("main").locator(re.match(r"<(\w+)", old)[1]))
             live.submit([{"jsx": new}])
             overlay.await_variant(1)
             expect(page.locator(selector)).to_be_visible()
