@@ -52,7 +52,6 @@ class Component:
         if self.pattern is not None:
             self._read(self.pattern)
         body = function.child_by_field_name("body")
-        self.own_use: Node | None = None
         for statement in js.parts(body) if body and self.rest and not self.taken else ():
             for declarator in js.parts(statement) if statement.type == "lexical_declaration" else ():
                 value, name = declarator.child_by_field_name("value"), declarator.child_by_field_name("name")
