@@ -8,7 +8,7 @@ within the clock's tick.
 import os
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 MISSING = 0
 UNSETTLED = 1
@@ -72,7 +72,7 @@ def fingerprint(content: bytes, seed: int = 0) -> int:
     return (zlib.adler32(content) >> 1) << 32 | zlib.crc32(content, seed)
 
 
-def _listing_print(listing: dict[str, str]) -> int:
+def listing_print(listing: Mapping[str, str]) -> int:
     return fingerprint(ascii(sorted(entry for entry in listing.items() if entry[0][0] != ".")).encode())
 
 
@@ -132,7 +132,7 @@ class Disk:
         """What has been read so far, in a form that another process can check."""
         return (
             {path: (known, fingerprint(content)) for path, (known, content) in self._contents.items()},
-            {path: (known, _listing_print(listing)) for path, (known, listing) in self._listings.items()},
+            {path: (known, listing_print(listing)) for path, (known, listing) in self._listings.items()},
         )
 
     def agrees_with(self, marks: Marks) -> bool:
@@ -141,7 +141,7 @@ class Disk:
             stamp(prefix + path) == known or fingerprint(self.read(path)) == content
             for path, (known, content) in files.items()
         ) and all(
-            stamp(prefix + path) == known or _listing_print(self.entries(path)) == listing
+            stamp(prefix + path) == known or listing_print(self.entries(path)) == listing
             for path, (known, listing) in folders.items()
         )
 

@@ -28,6 +28,8 @@ Basis = tuple[Marks, dict[tuple[str, ...], int], int]
 class Index:
     """Paths are relative to the root, with `/`. Lists of paths are sorted, and are not to be changed."""
 
+    is_on_disk = True
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.generation = 0
@@ -72,7 +74,7 @@ class Index:
 
     def basis(self) -> Basis:
         """All that this index has told anyone."""
-        searches = {search: _paths_print(found) for search, found in self._searches.items()}
+        searches = {search: paths_print(found) for search, found in self._searches.items()}
         return self._disk.marks(), searches, self._words.state if searches else 0
 
     def still_holds(self, basis: Basis) -> bool:
@@ -81,7 +83,7 @@ class Index:
             return False
         if not searches or self._words.state == state:
             return True
-        return all(_paths_print(self._search(*search)) == found for search, found in searches.items())
+        return all(paths_print(self.search(*search)) == found for search, found in searches.items())
 
     def source(self, path: str) -> bytes:
         """The bytes that the file's summary describes; empty if there is no such file."""
@@ -163,39 +165,39 @@ class Index:
     @property
     def files(self) -> Collection[str]:
         """Every source file, in sorted order."""
-        return self._search("_files")
+        return self.search("_files")
 
     def with_suffix(self, *suffixes: str) -> list[str]:
-        return self._search("_with_suffix", *suffixes)
+        return self.search("_with_suffix", *suffixes)
 
     def markup_files(self) -> list[str]:
         """The files that may write or mount elements."""
-        return self._search("_markup_files")
+        return self.search("_markup_files")
 
     def mentioning(self, word: str) -> list[str]:
         """The files that hold a whole word or run of words, in this case. Any punctuation may stand between them."""
-        return self._search("_mentioning", word)
+        return self.search("_mentioning", word)
 
     def containing(self, text: str) -> list[str]:
         """The files that hold exactly this text, which may begin or end inside a word."""
-        return self._search("_containing", text)
+        return self.search("_containing", text)
 
     def importing(self, name: str) -> list[str]:
         """The scripts and sheets that may load a specifier whose last part holds this name; for ".", has no name.
 
         Those that `importing_place` finds may be left out.
         """
-        return self._search("_importing", name)
+        return self.search("_importing", name)
 
     def importing_place(self, place: str) -> list[str]:
         """The scripts and sheets that may load a file or folder by a relative specifier."""
-        return self._search("_importing_place", place)
+        return self.search("_importing_place", place)
 
     def passing_on(self) -> list[str]:
         """The scripts that may load a whole module, and so use an export without spelling its name."""
-        return self._search("_passing_on")
+        return self.search("_passing_on")
 
-    def _search(self, *search: str) -> list[str]:
+    def search(self, *search: str) -> list[str]:
         """A method's name and its arguments, so that another process can repeat the search."""
         if search not in self._searches:
             self._searches[search] = getattr(self, search[0])(*search[1:])
@@ -269,7 +271,7 @@ class Index:
         return self._remembered("other-python", compute)
 
 
-def _paths_print(paths: Collection[str]) -> int:
+def paths_print(paths: Collection[str]) -> int:
     return fingerprint(os.fsencode("\0".join(paths)))
 
 

@@ -9,9 +9,11 @@ from scopekit.parsers.summary import Summary
 
 
 class Overlay(Index):
+    is_on_disk = False
+
     def __init__(self, base: Index, contents: Mapping[str, bytes | None]) -> None:
         super().__init__(base.root)
-        self._base = base
+        self._base, self.store = base, base.store
         self._contents = contents
 
     def source(self, path: str) -> bytes:
@@ -41,28 +43,28 @@ class Overlay(Index):
     def _files(self) -> Collection[str]:
         return dict.fromkeys(self._amend(self._base.files, lambda *_: True)).keys()
 
-    def with_suffix(self, *suffixes: str) -> list[str]:
+    def _with_suffix(self, *suffixes: str) -> list[str]:
         return self._amend(self._base.with_suffix(*suffixes), lambda path, _: path.endswith(suffixes))
 
-    def markup_files(self) -> list[str]:
+    def _markup_files(self) -> list[str]:
         return self._amend(self._base.markup_files(), may_hold_markup)
 
-    def mentioning(self, word: str) -> list[str]:
+    def _mentioning(self, word: str) -> list[str]:
         from scopekit.graph.words import spell
 
         words = spell(word.encode(errors="replace")).split()
         return self._amend(self._base.mentioning(word), lambda _, source: set(words) <= set(spell(source).split()))
 
-    def containing(self, text: str) -> list[str]:
-        return self._amend(self._base.containing(text), lambda _, source: text.encode(errors="replace") in source)
+    def _containing(self, wanted: str) -> list[str]:
+        return self._amend(self._base.containing(wanted), lambda _, source: wanted.encode(errors="replace") in source)
 
-    def importing(self, name: str) -> list[str]:
+    def _importing(self, name: str) -> list[str]:
         return self._amend(self._base.importing(name), _may_import)
 
-    def importing_place(self, place: str) -> list[str]:
+    def _importing_place(self, place: str) -> list[str]:
         return self._amend(self._base.importing_place(place), _may_import)
 
-    def passing_on(self) -> list[str]:
+    def _passing_on(self) -> list[str]:
         return self._amend(self._base.passing_on(), loads_whole)
 
     def _amend(self, found: Collection[str], holds: Callable[[str, bytes], bool]) -> list[str]:

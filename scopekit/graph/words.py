@@ -53,7 +53,7 @@ def import_words(specifier: bytes) -> list[str]:
 
 
 def _place_word(place: str) -> tuple[str, str]:
-    """The two halves of a word that a file shares with the relative imports of it: for its bare name, and its folder."""
+    """The word for the relative imports of a file, in two halves: for its bare name, and for its folder."""
     folder, _, name = os.fsencode(place).rpartition(b"/")
     return f"{PLACE_MARK}{zlib.crc32(name.partition(b'.')[0].lstrip(b'_')):08x}", f"{zlib.crc32(folder):x}"
 
@@ -170,8 +170,9 @@ class WordIndex:
         self._changed.update(self._stamps)
         self._by_suffix, self._by_mark = {}, {}
         row = connection.execute("SELECT checksum, CAST(value AS BLOB) FROM manifest WHERE value NOT NULL").fetchone()
-        is_sound = row and zlib.crc32(row[1], self._rules) == row[0]
-        state, self._stamps, numbers = marshal.loads(row[1]) if is_sound else (None, {}, [])
+        if row and zlib.crc32(row[1], self._rules) != row[0]:
+            raise sqlite3.DatabaseError("Damaged, or from another release: none of it is of use.")
+        state, self._stamps, numbers = marshal.loads(row[1]) if row else (None, {}, [])
         self._numbers = dict(zip(self._stamps, numbers, strict=True))
         self._paths = dict(zip(numbers, self._stamps, strict=True))
         self.tree = FileTree(self._root, state)

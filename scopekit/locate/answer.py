@@ -29,7 +29,9 @@ EMPTY = "it declares nothing of its own, so a build may drop it"
 
 
 def answer(graph: Graph, located: Located) -> reports.Answer:
-    candidates = [_of_match(graph, match) for match in located.matches]
+    # In a large project, counting uses may take a render of its own, which a clear loser is not worth.
+    counted = 1 if located.status == "exact" and graph.is_large else len(located.matches)
+    candidates = [_of_match(graph, match, rank < counted) for rank, match in enumerate(located.matches)]
     applied: list[Applied] = []
     if located.matches:
         first = located.matches[0]
@@ -69,8 +71,8 @@ def rule_key(applied: Applied) -> object:
     return rule.path, rule.start, rule.selectors, rule.conditions, rule.declarations[:1], applied.pseudo_element
 
 
-def _of_match(graph: Graph, match: Match) -> reports.Candidate:
-    found = describe(graph, match.site, match.instances, match.call_sites)
+def _of_match(graph: Graph, match: Match, count_uses: bool) -> reports.Candidate:
+    found = describe(graph, match.site, match.instances, match.call_sites, count_uses)
     found["why"] = match.why
     return found
 

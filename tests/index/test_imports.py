@@ -220,3 +220,26 @@ def test_the_importers_of_some_exports_include_all_that_may_use_them(tmp_path):
     resolver = Resolver(Index(str(write_project(tmp_path, users | others))))
     assert resolver.likely_importers("ui.js", frozenset({"A"})) == sorted(users)
     assert "other.js" in resolver.importers("ui.js")
+
+
+def test_a_sheet_is_found_by_every_form_of_import_and_not_by_its_name_elsewhere(tmp_path):
+    users = {
+        "a/use.scss": '@use "../b/theme" as t;',
+        "a/list.scss": "/* it's */ @import 'reset', '../b/theme';",
+        "a/url.css": "@import url(../b/_theme.scss);",
+        "a/composes.module.css": '.x { composes: y from "../b/_theme.scss"; }',
+        "a/query.js": 'import "../b/_theme.scss?inline";',
+        "b/bare.scss": '@forward "theme";',
+    }
+    others = {"b/_theme.scss": "", "c/_theme.scss": "", "c/own.scss": '@use "./theme";', "c/word.css": ".theme {}"}
+    resolver = Resolver(Index(str(write_project(tmp_path, users | others))))
+    assert resolver.likely_importers("b/_theme.scss") == resolver.importers("b/_theme.scss") == sorted(users)
+
+
+@pytest.mark.parametrize("link", ["shared", ".hidden/shared", "ignored/shared"])
+def test_an_importer_is_found_through_a_link(tmp_path, link):
+    files = {".gitignore": "ignored", "ui/Tag.js": "export default 1;", "app.js": f'import "./{link}/Tag";'}
+    root = write_project(tmp_path, files)
+    (root / link).parent.mkdir(exist_ok=True)
+    (root / link).symlink_to(root / "ui")
+    assert Resolver(Index(str(root))).importers("ui/Tag.js") == ["app.js"]

@@ -1,8 +1,9 @@
 import random
+from functools import partial
 
 from scopekit.graph.imports import Resolver
 from scopekit.graph.index import Index
-from scopekit.graph.recall import recall
+from scopekit.graph.recall import recall, recall_part
 from tests.support.projects import write_project
 
 APP = {
@@ -51,3 +52,29 @@ def test_an_answer_is_never_stale(tmp_path):
         assert answer == survey(Index(str(root)))
         reused += not computed
     assert reused > 50
+
+
+def test_a_part_is_never_stale_nor_is_an_answer_built_on_it(tmp_path):
+    root, chance, computed = write_project(tmp_path / "app", APP), random.Random(11), []
+
+    def part(index):
+        return recall_part(index, ("part",), lambda view: computed.append(True) or survey(view))
+
+    for _ in range(150):
+        path = chance.choice(PATHS)
+        if chance.random() < 0.3:
+            (root / path).unlink(missing_ok=True)
+        else:
+            write_project(root, {path: chance.choice([APP.get(path, ""), chance.choice(CONTENTS)])})
+        truth, index = survey(Index(str(root))), Index(str(root))
+        assert part(Index(str(root))) == truth
+        assert recall(index, ("whole",), partial(part, index)) == truth
+    assert len(computed) < 120
+
+
+def test_a_part_follows_an_overlay_and_is_not_kept_from_one(tmp_path):
+    index = Index(str(write_project(tmp_path, APP)))
+    assert recall_part(index, ("part",), survey) == [("src/App.tsx", ["div"])]
+    changed = index.overlay({"src/Card.tsx": b"export const Card = () => <nav />;"})
+    assert recall_part(changed, ("part",), survey) == [("src/App.tsx", ["nav"])]
+    assert recall_part(index, ("part",), lambda _: "computed again") == [("src/App.tsx", ["div"])]

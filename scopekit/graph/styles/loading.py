@@ -13,20 +13,22 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.graph.globs import GLOB, matching
+from scopekit.graph.project import Graph
+from scopekit.graph.recall import recall_part
 from scopekit.graph.styles.matching import MAYBE, NO, YES
 from scopekit.graph.styles.shelf import Shelf
-from scopekit.parsers.css.parse import parse_sheet
 from scopekit.parsers.css.sheet import Load, Rule, Sheet, Statement
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
 from scopekit.parsers.settings import table
 from scopekit.parsers.summary import Literal, Template
 
 if TYPE_CHECKING:
-    from scopekit.graph.project import Graph
+    from scopekit.graph.index import Index
     from scopekit.parsers.summary import Diagnostic
 
 MAX_IMPORTERS = 24  # In a large project, how far the way to an entry point is followed.
 _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
+_Contents = tuple[list[Rule], tuple[str, ...], bool]
 
 
 def is_module(path: str) -> bool:
@@ -71,6 +73,7 @@ class Loading:
         self._loaded: dict[str, list[str]] = {}
         self._above: dict[tuple[str, bool], set[str]] = {}
         self._tailwind: set[str] = set()
+        self._recalled: set[str | None] = set()
         self._shelves: dict[tuple[str, ...], Shelf] = {}
         self.packages_used_by = cache(self._packages_used_by)
         self.shelf = cache(self._shelf)
@@ -101,9 +104,12 @@ class Loading:
         """The files whose package can share a page with a sheet; all, if no sheet is named."""
         if not sheet:
             return paths
-        homes = {self.package_of(path) for path in (sheet, *self._resolver.importers(sheet))}
-        used = {each for home in homes for each in self.packages_used_by(home)}
-        return [path for path in paths if not used.isdisjoint(self.packages_used_by(self.package_of(path)))]
+
+        def sharing_with(loaders: Iterable[str]) -> list[str]:
+            used = {each for loader in loaders for each in self.packages_used_by(self.package_of(loader))}
+            return [path for path in paths if not used.isdisjoint(self.packages_used_by(self.package_of(path)))]
+
+        return paths if sharing_with([sheet]) == paths else sharing_with([sheet, *self._resolver.importers(sheet)])
 
     def sheets_loaded_by(self, path: str) -> list[str]:
         if path not in self._loaded:
@@ -148,6 +154,8 @@ class Loading:
     def _shelf(self, files: frozenset[str]) -> Shelf:
         """The rules that may reach a page that is written in these files."""
         homes = {home for path in files for home in self.packages_used_by(self.package_of(path))}
+        for home in homes - self._recalled if self._graph.is_large else ():
+            self._recall_bundles(home)
         paths = {path for home in homes for path in self.roots_in(home)}
         paths.update(path for home in homes for path in self._documents(home))
         for path in files:
@@ -159,6 +167,21 @@ class Loading:
             self._shelves[key] = Shelf([self.bundle(path) for path in key])
         return self._shelves[key]
 
+    def _recall_bundles(self, package: str | None) -> None:
+        """Finding a package's sheets and expanding their Sass is much of an answer's time, and few edits change it."""
+
+        def expand(index: Index) -> tuple[dict[str, _Contents], dict[str, list[Diagnostic]]]:
+            loading = Loading(Graph(index.root, index))
+            bundles = map(loading.bundle, loading.roots_in(package))
+            return {each.path: (each.rules, each.layers, each.has_tailwind) for each in bundles}, loading.diagnostics
+
+        contents, diagnostics = recall_part(self._index, ("bundles", package), expand)
+        self._recalled.add(package)
+        self._roots[package] = list(contents)
+        self.diagnostics.update(diagnostics)
+        for path, content in contents.items():
+            self._bundles.setdefault(path, Bundle(self, path, *content))
+
     def _documents_in(self, package: str | None) -> list[str]:
         """The documents that have style blocks and run a script, which may mount anything."""
         sources = {path: self._index.source(path) for path in self._files_of(package, DOCUMENT_SUFFIXES)}
@@ -168,6 +191,8 @@ class Loading:
         summary = self._index.summary(path)
         if not path.endswith(SCRIPT_SUFFIXES):
             return summary.sheets
+        from scopekit.parsers.css.parse import parse_sheet
+
         source = self._index.source(path)
         blocks = [child for element in summary.elements if element.tag == "style" for child in element.children]
         spans = ((block.start + 1, block.end - 1) for block in blocks if isinstance(block, Literal | Template))

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from scopekit.parsers.css.sheet import Rule
 
 STATE = re.compile(r"active|open|selected|disabled|focus|show|current|checked|enter|exit|pending|dark|light|theme")
-_CHANGES_CLASSES = re.compile(rb"classList|\.className\s*\+?=|(?:add|toggle)Class\b|(?:body|html)Attributes|<Helmet")
+_CLASS_SETTERS = rb"classList \.className\s*\+?= addClass\b toggleClass\b bodyAttributes htmlAttributes <Helmet"
+_CHANGES_CLASSES = [re.compile(each) for each in _CLASS_SETTERS.split()]  # Apart, each starts with fixed text.
 _COMPOSES = re.compile(r"""(.*?)(?:\s+from\s+(?:global|["']([^"']+)["']))?\s*""", re.DOTALL)
 
 ModuleName = tuple[str, str]
@@ -48,26 +49,34 @@ class Names:
         self.is_in_document = cache(self._is_in_document)
         self._quoters = cache(self._find_quoters)
         self._holders = cache(self._find_holders)
+        self._changes_classes = cache(self._find_class_changes)
         self.is_scripted = cache(self._is_scripted)
         self.is_set_in_markup = cache(self._is_set_in_markup)
         self.may_mark_document = cache(self._may_mark_document)
 
     def _writers(self, name: str) -> frozenset[str]:
         """The scripts and documents that spell a name."""
-        whole = re.compile(rb"(?<![\w-])%s(?![\w-])" % _escaped(name))
+        # A pattern that starts with fixed text is many times quicker, so this looks behind only afterwards.
+        whole = re.compile(rb"%s(?<![\w-]%s)(?![\w-])" % (_escaped(name), _escaped(name)))
         paths = (path for path in self._index.mentioning(name) if not path.endswith(STYLE_SUFFIXES))
         return frozenset(path for path in paths if whole.search(self._index.source(path)))
 
     def _is_scripted(self, name: str) -> bool:
         """Whether code that sets classes on the DOM itself spells this one."""
-        return any(_CHANGES_CLASSES.search(self._index.source(path)) for path in self._quoters(name))
+        paths = (path for path in self._index.mentioning(name) if not path.endswith(STYLE_SUFFIXES))
+        scripts = (path for path in paths if self._changes_classes(path))
+        return any(_quoted(name).search(self._index.source(path)) for path in scripts)
+
+    def _find_class_changes(self, path: str) -> bool:
+        source = self._index.source(path)
+        return any(pattern.search(source) for pattern in _CHANGES_CLASSES)
 
     def _find_quoters(self, name: str) -> frozenset[str]:
         return frozenset(path for path in self.writers(name) if _quoted(name).search(self._index.source(path)))
 
     def _is_in_document(self, attribute: str, name: str) -> bool:
         given = rb"""\b%s=["']?(?:[\w -]* )?%s(?![\w-])""" % (attribute.encode(), _escaped(name))
-        documents = (path for path in self.writers(name) if path.endswith(DOCUMENT_SUFFIXES))
+        documents = (path for path in self._index.mentioning(name) if path.endswith(DOCUMENT_SUFFIXES))
         return any(re.search(given, self._index.source(path)) for path in documents)
 
     def is_class(self, name: str) -> bool:
@@ -101,7 +110,7 @@ class Names:
         return {next((site for start, end, site in spans if start <= each.start(1) < end), None) for each in found}
 
     def _is_set_in_markup(self, attribute: str) -> bool:
-        written = re.compile(rb"\s%s=" % _escaped(attribute))
+        written = re.compile(rb"%s(?<=\s%s)=" % (_escaped(attribute), _escaped(attribute)))
         return any(written.search(self._index.source(path)) for path in self.writers(attribute))
 
     def _may_mark_document(self, attribute: str) -> bool:
