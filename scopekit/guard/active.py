@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 ACTIVE = ".design/scope/active.json"
-BASELINE = ".design/scope/baseline.json"
+BASELINE = ".design/scope/baseline.jsonl"
 REPORTED = ".design/scope/reported.json"
 
 
@@ -55,7 +55,7 @@ def set_scope(graph: Graph, scope: Scope, *, keep_baseline: bool = False) -> Non
     with locked(graph.root, "scope"):
         private_folder(graph.root, "scope")
         if not keep_baseline:
-            save(graph.root, BASELINE, take_baseline(graph, scope))
+            save(graph.root, BASELINE, *take_baseline(graph, scope))
             remove(os.path.join(graph.root, REPORTED))
         save(graph.root, ACTIVE, scope.to_json())
 
@@ -67,7 +67,8 @@ def clear_scope(root: str) -> None:
         remove(os.path.join(root, path))
 
 
-def save(root: str, path: str, document: object) -> None:
+def save(root: str, path: str, *documents: object) -> None:
+    """One document a line."""
     from scopekit.transaction.files import write_atomically
 
-    write_atomically(os.path.join(root, path), json.dumps(document).encode())
+    write_atomically(os.path.join(root, path), "\n".join(map(json.dumps, documents)).encode())

@@ -9,9 +9,11 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from hashlib import file_digest
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from scopekit.graph.disk import settled_stamp, stamp
 from scopekit.graph.files import FileTree
@@ -35,34 +37,60 @@ REVIEW_STATE = (
 )
 
 
-def take_baseline(graph: Graph, scope: Scope) -> dict[str, Any]:
+class Baseline:
+    """The stored baseline. The kept texts are most of it, so each is parsed only if its file has changed."""
+
+    def __init__(self, root: str) -> None:
+        first, *lines = (read_file(root, BASELINE) or b"").split(b"\n")
+        with _parsing():
+            stored = json.loads(first)
+            folders, ignore_files, links = stored["tree"]
+            self.tree = dict(folders), dict(ignore_files), set(links)
+            self.stamps: dict[str, int] = dict(zip(stored["paths"], stored["stamps"], strict=True))
+            self.digests: dict[str, str | None] = dict(zip(stored["paths"], stored["digests"], strict=True))
+            self._lines = dict(zip(stored["kept"], lines, strict=True))
+
+    def content(self, path: str) -> bytes | None:
+        """None if the file was not kept whole."""
+        with _parsing():
+            return as_bytes(json.loads(self._lines[path])) if path in self._lines else None
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise damaged(BASELINE, error) from None
+
+
+def take_baseline(graph: Graph, scope: Scope) -> list[object]:
+    """The document of each line."""
     root = graph.root
     tree = FileTree(root, suffixes=("",))
     paths = [*(tree.update(None) or ()), *_hidden_files(root)]
-    files = {path: (settled_stamp(os.path.join(root, path)), _digest(root, path)) for path in paths}
-    kept = (path for path in files if path.endswith((*STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, "package.json")))
+    stamps = [settled_stamp(os.path.join(root, path)) for path in paths]
+    digests = [_digest(root, path) for path in paths]
+    kept = (path for path in paths if path.endswith((*STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, "package.json")))
     texts = {path: as_text(read_file(root, path) or b"") for path in (*kept, *scope.sources, *scope.files)}
-    return {
-        "version": VERSION,
-        "files": files,
-        "texts": texts,
-        "tree": [tree.folders, tree.ignore_files, [*tree.links]],
-    }
+    folders = [tree.folders, tree.ignore_files, [*tree.links]]
+    head = {"version": VERSION, "paths": paths, "stamps": stamps, "digests": digests, "tree": folders, "kept": [*texts]}
+    return [head, *texts.values()]
 
 
 def check(root: str, scope: Scope, graph: Graph | None = None, only: list[str] | None = None) -> Judgement:
-    baseline = load_baseline(root)
-    known, texts = baseline["files"], baseline["texts"]
+    baseline = Baseline(root)
+    known, prefix = baseline.stamps, os.path.join(root, "")
     changes, reasons = [], []
-    prefix = os.path.join(root, "")
     if only is None:
-        listed = FileTree(root, baseline["tree"], suffixes=("",)).update(None) or ()
-        only = sorted({*known, *listed, *_hidden_files(root)})
-    for path in only:
-        stamped, digest = known.get(path, (None, None))
-        if stamp(prefix + path) == stamped or _digest(root, path) == digest or re.fullmatch(REVIEW_STATE, path):
+        listed = FileTree(root, baseline.tree, suffixes=("",)).update(None) or ()
+        only = [*known, *{path for path in (*listed, *_hidden_files(root)) if path not in known}]
+    for path in sorted(path for path in only if stamp(prefix + path) != known.get(path)):
+        if _digest(root, path) == baseline.digests.get(path) or re.fullmatch(REVIEW_STATE, path):
             continue
-        before = as_bytes(texts[path]) if path in texts else UNKNOWN if path in known else None
+        before = baseline.content(path)
+        if before is None and path in known:
+            before = UNKNOWN
         after = read_file(root, path)
         if before is UNKNOWN and path in scope.sources:
             before = as_bytes(scope.sources[path])
@@ -88,18 +116,18 @@ def unreported(root: str, scope: Scope, only: list[str] | None) -> list[Reason]:
 
 
 def is_made_since_baseline(root: str, path: str) -> bool:
-    return has_scope(root) and path not in load_baseline(root)["files"]
+    return has_scope(root) and path not in Baseline(root).stamps
 
 
 def sheet_at_baseline(root: str, path: str) -> bytes | None:
-    return as_bytes(load_baseline(root)["texts"].get(path, "")) if has_scope(root) else None
+    return Baseline(root).content(path) or b"" if has_scope(root) else None
 
 
 def files_made_for(graph: Graph, scope: Scope) -> list[str]:
     """The files that are newer than the active scope, and that only its files have come to import."""
     if not has_scope(graph.root):
         return []
-    known = cache(lambda: load_baseline(graph.root)["files"])
+    known = cache(lambda: Baseline(graph.root).stamps)
     owners = [*scope.regions, *scope.selectors, *scope.files]
     made = []
     for owner in owners:
@@ -114,16 +142,6 @@ def files_made_for(graph: Graph, scope: Scope) -> list[str]:
                 made.append(path)
                 owners.append(path)
     return made
-
-
-def load_baseline(root: str) -> dict[str, Any]:
-    try:
-        baseline: dict[str, Any] = json.loads(read_file(root, BASELINE) or b"")
-        folders, ignore_files, links = baseline["tree"]
-        tree = dict(folders), dict(ignore_files), set(links)
-        return {"files": dict(baseline["files"]), "texts": dict(baseline["texts"]), "tree": tree}
-    except (ValueError, LookupError, TypeError) as error:
-        raise damaged(BASELINE, error) from None
 
 
 def _hidden_files(root: str) -> list[str]:
