@@ -41,7 +41,6 @@ REPLACEMENTS = [
     ("<button>Open</button>", "<button><em>Open</em></button>", "nav > button[data-state=open]:only-child > em"),
     ("<tr style={roomy}><td>Rye</td></tr>", "<tr><th>Rye</th></tr>", "tbody > tr:only-child > th"),
     ("<b>Welcome</b>", "<b><u>Welcome</u></b>", "header > b:only-child > u"),
-    ("<p>Hours</p>", "<><p>Open</p><p>daily</p></>", "footer > p + p"),
 ]
 
 
@@ -60,7 +59,10 @@ def test_a_variant_stands_alone_in_its_elements_place(serve, page, tmp_path):
             live.accept(1)
             expect(overlay.panel).to_be_hidden()
             assert read_project(app.root) == expected
-        assert overlay.errors == []
+
+        overlay.pick(page.locator("footer p"))
+        assert live.submit([{"jsx": "<><p>Open</p><p>daily</p></>"}]).variants[0].status == "denied"
+        assert (read_project(app.root), overlay.errors) == (expected, [])
 
 
 def test_a_preview_waits_for_hydration_after_a_reload(serve, page, tmp_path):
