@@ -56,8 +56,8 @@ def _rules_in(graph: Graph, path: str) -> list[Rule]:
 
 def _entry_for(graph: Graph, package: str) -> str | None:
     """The package's own entry stylesheet, or else one in another package that it imports or that scans it."""
-    sheets = graph.index.with_suffix(*STYLE_SUFFIXES)
-    candidates = (path for path in sheets if b"tailwind" in graph.index.source(path))
+    naming = {*graph.index.mentioning("tailwind utilities"), *graph.index.mentioning("tailwindcss")}
+    candidates = (path for path in sorted(naming) if path.endswith(STYLE_SUFFIXES))
     entries = [path for path in candidates if any(ENTRY.match(head) for head in _heads(graph, path))]
     # A CSS module may load Tailwind again, just to use `@apply`.
     entries.sort(key=lambda path: (".module." in path, path.count("/")))
