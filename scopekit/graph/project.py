@@ -91,9 +91,22 @@ class Graph:
 
     def forest_of(self, node: Node) -> Forest:
         """A forest that holds a node's element with its nearest callers: the node's own, if that will do."""
+        return self._own_forest(node) or self.forest_around([node.site.path], FEW_CALLER_FILES)
+
+    def some_of_many_uses(self, node: Node) -> set[tuple[str, int]]:
+        """Places that use a node's component, if a slice could not take in all of them. Nothing is rendered."""
+        if not self.is_large or node.site.frame.site is None or self._own_forest(node):
+            return set()
+        key = Slice, node.site.path
+        if key not in self.cache:
+            self.cache[key] = Slice(self.index, self.resolver, [node.site.path], FEW_CALLER_FILES, 0)
+        part: Slice = self.cache[key]
+        return part.uses_like(node.site.frame.site) if len(part.paths) > FEW_CALLER_FILES else set()
+
+    def _own_forest(self, node: Node) -> Forest | None:
         kept: Iterable[Forest] = reversed(self.cache.get("forests", {}).values())
         own = (each for each in kept if node.site.path in each.paths and node in each.by_site.get(node.site.place, ()))
-        return next(own, None) or self.forest_around([node.site.path], FEW_CALLER_FILES)
+        return next(own, None)
 
     def instances(self, path: str, start: int) -> list[Node]:
         """The nodes that the element at this byte offset makes itself."""

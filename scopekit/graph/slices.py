@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from scopekit.parsers.summary import Expr, Import, Member, Name, Summary
+from scopekit.parsers.summary import Element, Expr, Import, Member, Name, Summary
 
 if TYPE_CHECKING:
     from scopekit.graph.imports import Resolver
@@ -78,6 +78,18 @@ class Slice:
             is_caller = bool(is_loaded_whole or (wanted and (own or summary.elements)))
             if is_caller or passed:
                 yield importer, passed | own if is_caller else passed, is_caller
+
+    def uses_like(self, site: Markup) -> set[tuple[str, int]]:
+        """The places in these files that use the very export that an element uses; none if it imports no component."""
+        wanted = self._export_used(site.path, site.element)
+        elements = ((path, element) for path in self.paths for element in self._index.summary(path).elements)
+        return {(path, each.start) for path, each in elements if wanted and self._export_used(path, each) == wanted}
+
+    def _export_used(self, path: str, element: Element) -> tuple[str, str] | None:
+        origin = _origin(self._index.summary(path), element.tag) if type(element.tag) is Name else None
+        if type(origin) is not Import or (target := self._resolver.resolve(path, origin.specifier)) not in self._leads:
+            return None
+        return target or "", origin.name
 
     def follows(self, site: Markup) -> bool:
         """Whether to look inside the component that an element uses."""

@@ -101,13 +101,10 @@ def describe(
     further = _next_sites(nodes, site, len(call_sites))
     if len(further) > 1:
         found["used_at"] = [call_site(each) for each in further]
-    forest = graph.forest_of(node) if count_uses else None
-    everywhere = forest.by_site.get(node.site.place, []) if forest else []
-    if (uses := len(_next_sites([*everywhere, *nodes], site, 0))) > 1:
+    uses, has_more = _uses(graph, site, nodes) if count_uses else (len(_next_sites(nodes, site, 0)), True)
+    if uses > 1:
         found["uses"] = uses
-        if not forest or any(
-            each.stray and each.site.frame.site is None for each in everywhere if forest.lacks_callers
-        ):
+        if has_more:
             found["more_uses"] = True
     # Where the instances go different ways, a list around one of them says little of the element.
     if (all if len(further) > 1 else any)(map(_is_in_list, nodes)):
@@ -119,6 +116,17 @@ def describe(
                 line, column = position_at(graph.index.source(row.item.path), row.item.start)
                 found["entry"] = {"file": row.item.path, "line": line, "column": column}
     return found
+
+
+def _uses(graph: Graph, site: Markup, nodes: Sequence[Node]) -> tuple[int, bool]:
+    """How many places use the site's component, and whether there may be more."""
+    node = nodes[0]
+    if site is node.site and len(some := graph.some_of_many_uses(node)) > 1:
+        return len(some.union(each.place for each in _next_sites(nodes, site, 0))), True
+    forest = graph.forest_of(node)
+    everywhere = forest.by_site.get(node.site.place, [])
+    has_more = forest.lacks_callers and any(each.stray and each.site.frame.site is None for each in everywhere)
+    return len(_next_sites([*everywhere, *nodes], site, 0)), has_more
 
 
 def _is_in_list(node: Node) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 from scopekit.graph import project
+from scopekit.locate.owner import owner
 from scopekit.locate.search import locate
 from tests.support.markup import Page, marked_project, mention, place_of
 
@@ -88,3 +89,19 @@ def test_few_files_with_very_many_instances_are_sliced_too(tmp_path):
     found = locate(graph, mention("div.level28"))
     assert graph.is_large
     assert (found.status, place_of(found.matches[0].site)) == ("exact", places["here"])
+
+
+def test_a_much_used_component_has_a_lower_bound_for_its_uses(tmp_path, monkeypatch):
+    monkeypatch.setattr(project, "MAX_WHOLE_FILES", 1)
+    user = """
+    // file: {name}.jsx
+    import {{ Button, Link }} from "./ui";
+    export default () => <p><Button className="{name}-button" /><Link /><Link /><Link /></p>;"""
+    ui = """
+    // file: ui.jsx
+    export const Button = ({ className }) => <button className={className} />;
+    export const Link = () => <a />;"""
+    graph, _ = marked_project(tmp_path, ui + "".join(user.format(name=f"page{n}") for n in range(20)))
+    (button,) = owner(graph, ".page7-button")["elements"]
+    assert (button["file"], button["more_uses"]) == ("ui.jsx", True)
+    assert project.FEW_CALLER_FILES <= button["uses"] <= 20
