@@ -28,6 +28,7 @@ _DRESSED = (
     *SYSTEM,
     *("@material-ui/", "@chakra-ui/", "@coreui/", "@fluentui/", "@fortawesome/", "@mantine/", "@patternfly/"),
     *("antd", "react-bootstrap", "reactstrap", "primereact/", "semantic-ui-react", "simplebar-react"),
+    "react-apexcharts",
 )
 
 

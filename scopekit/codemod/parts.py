@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod import dependencies, inline
 from scopekit.codemod.passing import carry
+from scopekit.codemod.sx import spelled_for_sx
 
 if TYPE_CHECKING:
     from scopekit.codemod.target import Target
@@ -27,6 +28,7 @@ def set_on_part(work: Workspace, target: Target, name: str, value: str | None) -
     if selector is None or value is None or inline.is_set_elsewhere(target, name):
         raise dependencies.part_refusal(target)
     site, prop = carry(work, target, "sx")
+    value = spelled_for_sx(work, site.path, name, value)
     return work.mark(site.path, work.writer(site.path).set_part_style(work.element(site), selector, name, value, prop))
 
 

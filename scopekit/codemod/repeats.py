@@ -5,13 +5,14 @@ Invariant: where the source cannot tell, a node counts as repeated unless the pa
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from scopekit.codemod.chains import lineage
 from scopekit.codemod.dependencies import rendered_as
 from scopekit.graph.libraries import ROUTERS, shape_of
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
-from scopekit.graph.values import NULL, External, Markup
+from scopekit.graph.values import NULL, External, Items, Markup, Obj, OneOf, Value, parts_of
 from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from scopekit.locate.seen import Seen
 
 _CALL_ONCE = (*ROUTERS, "formik")
+_BETWEEN_ITEMS = ("divider", "separator", "split")
+_MAX_PROP_NESTING = 4
 
 
 def instance_key(node: Node) -> object:
@@ -75,6 +78,33 @@ def may_recur(node: Node, seen: Seen | None) -> bool:
     # Look-alikes within one call are written apart.
     depth = sum(host in each.call_sites for each in lineage(node))
     return len({each.lineage()[-depth:][0] for each in alike}) > 1
+
+
+def is_stamped(node: Node, seen: Seen | None) -> bool:
+    """A dependency may show markup that it gets in a prop many times, as with `<Stack divider={<hr />}>`."""
+    for depth, (inner, host) in enumerate(pairwise(lineage(node)), 1):
+        sites = {inner.site.place, *(site.place for site in inner.call_sites)}
+        given = host.props.fields.items() if host.library else ()
+        key = next((key for key, field in given if key != "children" and sites & _places_of(field.value)), None)
+        if key in _BETWEEN_ITEMS or (key and seen and _has_double(seen.lineage()[-depth:][0], host.root_class)):
+            return True
+    return False
+
+
+def _places_of(value: Value, depth: int = _MAX_PROP_NESTING) -> set[tuple[str, int]]:
+    if type(value) is Markup:
+        return {value.place}
+    inside = parts_of(value) if depth and type(value) in (Obj, Items, OneOf) else ()
+    return {place for each in inside for place in _places_of(each, depth - 1)}
+
+
+def _has_double(seen: Seen, root_class: str) -> bool:
+    def looks(top: Seen) -> object:
+        return top.parent and top.parent.classes, [(each.tag, each.classes, each.texts) for each in top.walk()]
+
+    around = seen.lineage()
+    root = next((each for each in reversed(around[:-1]) if root_class in each.classes), around[-3:][0])
+    return any(each is not seen and each.tag == seen.tag and looks(each) == looks(seen) for each in root.walk())
 
 
 def is_stray_copy(node: Node, seen: Seen | None) -> bool:

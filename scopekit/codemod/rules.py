@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from tinycss2.color4 import parse_color
 
 from scopekit.codemod.literals import uses_of
+from scopekit.codemod.sx import spelled_for_sx
 from scopekit.codemod.writers.declarations import set_declaration
 from scopekit.errors import Refused
 from scopekit.graph.styles.catalog import styles_of
@@ -75,6 +76,8 @@ def write_in_rule(
     if home.kind == "styled" and _is_record(work, rule):
         if old and not is_own:
             raise Refused("computed-style", f"{name} is spread into the object at {rule.path}:{rule.line}.")
+        if value and rule.head == "sx":
+            value = spelled_for_sx(work, rule.path, name, value)
         entry = work.at(rule.path, old.start if old else rule.start)
         at = work.writer(rule.path).set_entry(entry, name, value, system=rule.head == "sx")
     else:

@@ -54,6 +54,8 @@ def _ways(
         yield partial(in_rule, winner)
     if utilities.competes:
         yield partial(utilities.change, contest, value)
+        # tailwind-merge lets an arbitrary value displace a shared class, where it would not know the project's token.
+        yield partial(utilities.change, contest, value, tokens=False)
     if is_bare:
         yield from (partial(in_rule, home) for home in rules.homes(contest) if home is not winner)
         if not utilities.competes:

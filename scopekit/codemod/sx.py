@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod import dependencies
 from scopekit.codemod.passing import carry
+from scopekit.codemod.system import has_shorthands, in_steps
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
     from scopekit.codemod.contest import Contest
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.graph.project import Graph
 
 _LAYOUT = r"padding.*|margin.*|.*width|min-height|flex.*|.*gap"
 # What a component, or a theme's typography, commonly sets anew at a breakpoint.
@@ -26,6 +28,8 @@ _RESPONSIVE = {
     **dict.fromkeys(("Container", "Grid", "Grid2", "Stack", "Toolbar", "Tab", "MenuItem"), re.compile(_LAYOUT)),
 }
 _STYLES_ITS_CHILDREN = re.compile(r"Mui(?:Stack|\w*Group|Grid2?|\w+Actions|Button|Chip|Tab\w*|InputAdornment)-")
+_SETS_SPACING = re.compile(rb"""(?<![\w.-])spacing["']?\s*[:,}]|\.spacing\s*=[^=]|--(?:mui-)?spacing\s*:""")
+_THEMELESS = ("@mui/", "@emotion/", "@fontsource", "next/")
 
 
 def set_in_sx(work: Workspace, target: Target, contest: Contest, value: str) -> Mark:
@@ -57,8 +61,37 @@ def set_in_sx(work: Workspace, target: Target, contest: Contest, value: str) -> 
         for each in contest.rivals
         if each.applied in own
     )
+    value = spelled_for_sx(work, site.path, name, value)
     at = work.writer(site.path).set_system_style(work.element(site), name, value, last=last, attribute=prop)
     return work.mark(site.path, at)
+
+
+def spelled_for_sx(work: Workspace, path: str, name: str, value: str) -> str:
+    """The value in the theme's steps, if the file counts in them and they are known to be MUI's own."""
+    steps = in_steps(name, value)
+    is_wanted = steps != value and has_shorthands(work.draft(path).original)
+    return steps if is_wanted and _has_stock_spacing(work.first_graph) else value
+
+
+def _has_stock_spacing(graph: Graph) -> bool:
+    index = graph.index
+    if any(_SETS_SPACING.search(index.source(path)) for path in index.mentioning("spacing")):
+        return False
+    named = (path for word in ("createTheme", "extendTheme") for path in index.mentioning(word))
+    makers = [path for path in named if _makes_theme(index.source(path))]
+    providers = [path for word in ("ThemeProvider", "CssVarsProvider") for path in index.mentioning(word)]
+    # A theme, or a part of one, that comes from a dependency is not read.
+    return (bool(makers) or not providers) and all(
+        specifier == "react" or specifier.startswith(_THEMELESS) or graph.resolver.resolve(path, specifier)
+        for path in makers
+        for specifier in index.summary(path).imports
+    )
+
+
+def _makes_theme(source: bytes) -> bool:
+    """A call with no options is only a look at the defaults."""
+    names = [b"createTheme", b"extendTheme", *re.findall(rb"\b(?:create|extend)Theme\s+as\s+(\w+)", source)]
+    return re.search(rb"\b(?:%s)\(\s*[^\s)]" % b"|".join(names), source) is not None
 
 
 def _may_lose(target: Target, contest: Contest, is_set_here: bool) -> bool:

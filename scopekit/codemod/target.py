@@ -15,6 +15,7 @@ from scopekit.codemod.repeats import (
     is_endless,
     is_in_own_loop,
     is_same,
+    is_stamped,
     is_stray_copy,
     may_recur,
     render_prop_host,
@@ -129,7 +130,7 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
     twins = [each for each in instances if each.identity == node.identity]
     group = [node, *(each for each in twins if each is not node and is_same(node, each))]
     seen = wish.located.seen
-    is_many = is_endless(node) or may_recur(node, seen) or is_stray_copy(node, seen)
+    is_many = is_endless(node) or may_recur(node, seen) or is_stamped(node, seen) or is_stray_copy(node, seen)
     if is_many or len(group) < len(twins):
         is_known = all(each is match.node or is_same(match.node, each) for each in match.instances)
         is_distinct = is_known and not is_many
@@ -170,7 +171,7 @@ def _row_refusal(node: Node, instances: list[Node]) -> Refused:
     endless = (each.site for each in lineage(node) if each.many and is_endless(node))
     top = next(looped, None) or next(endless, None) or render_prop_host(node)
     if top is None:
-        message = f"The source at {where(node.site)} is shown in several places, by one function or variable."
+        message = f"The source at {where(node.site)} is shown in several places, by one function, variable or prop."
         reach = f", {describe(instances)}" if len(instances) > 1 else ""
         return Refused("shared-component", f"{message} Use --reach all to change them all{reach}.")
     message = f"This is one row of a list: the source at {where(top)} makes every row."

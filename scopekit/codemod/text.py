@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scopekit.codemod import literals
-from scopekit.codemod.dependencies import maker
+from scopekit.codemod.dependencies import drops_styles, maker
 from scopekit.codemod.helpers import carry_to_call
 from scopekit.codemod.identifiers import find_reader
 from scopekit.codemod.parts import outermost_seen
@@ -41,7 +41,8 @@ def set_text(work: Workspace, target: Target, text: str) -> Mark:
         raise Refused("no-text", f"The element at {target.where} shows no text of its own.")
     pieces = _reading(work, target)
     words = [piece for piece in pieces if isinstance(piece, Value) and (text_of(piece) or "?").strip()]
-    if not pieces and not node.gap and not node.site.element.children:
+    is_filled = drops_styles(node) or (target.seen and "".join(target.seen.texts).strip())
+    if not (pieces or node.gap or node.site.element.children or is_filled):
         return _at_call_site(work, target, text)
     if not words:
         raise Refused("no-text", f"The element at {target.where} has no text of its own. Pick the one that has.")
@@ -77,14 +78,14 @@ def _reading(work: Workspace, target: Target) -> list[Piece]:
     node, seen = target.node, target.seen
     readings = _readings(node.content)
     shown = "".join("".join(seen.texts).split()) if seen else ""
-    if node.gap:
+    if _may_show_props(node):
         labels = (field.value for key, field in node.props.fields.items() if key not in ("children", "key", "value"))
         readings += [
             [each] for label in labels for each in options(label) if shown and _pattern([each]) == re.escape(shown)
         ]
-    if shown and (len(readings) > 1 or node.gap):
+    if shown and (len(readings) > 1 or _may_show_props(node)):
         fitting = [each for each in readings if re.fullmatch(_pattern(each), shown)]
-        if node.gap and not fitting and shown != "…" and work.graph is work.first_graph:
+        if _may_show_props(node) and not fitting and shown != "…" and work.graph is work.first_graph:
             raise Refused(
                 "library-part", f"This text is written by {maker(node)}, not by the source at {target.where}."
             )
@@ -97,6 +98,11 @@ def _reading(work: Workspace, target: Target) -> list[Piece]:
         message = f"The text at {target.where} depends on a condition: {_excerpt(work, node)}."
         raise Refused("computed-text", f"{message} Pick the element on the page, or change it there by hand.")
     return next(iter(texts.values()))
+
+
+def _may_show_props(node: Node) -> bool:
+    """Whether a dependency may take the text from a prop, such as `label` or `placeholder`."""
+    return node.gap or bool(node.library and not node.content)
 
 
 def _readings(parts: list[Part]) -> list[list[Piece]]:
@@ -164,12 +170,14 @@ def _set_literal(work: Workspace, target: Target, literal: Const, text: str) -> 
     if is_child and is_child[0] == target.helper:
         return _lift_to_call(work, target, literal, is_child[0], text)
     uses = literals.uses_of(work.graph, literal.path, literal.start)
-    shown = [use.node for use in uses if use.prop == "children" or (use.node.gap and use.node in target.group)]
+    shown = [
+        use.node for use in uses if use.prop == "children" or (_may_show_props(use.node) and use.node in target.group)
+    ]
     holders = target.require_own(shown, what, "shared-value")
     given = [
         use
         for use in uses
-        if use.prop not in (*literals.LABELS, "children") and use.node not in (n for n in shown if n.gap)
+        if use.prop not in (*literals.LABELS, "children") and use.node not in filter(_may_show_props, shown)
     ]
     if target.wish.reach != "shared":
         if given:

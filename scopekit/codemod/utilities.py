@@ -148,8 +148,9 @@ class Utilities:
                     "sometimes, and the target does not say whether it did. Pick the element on the page.",
                 )
 
-    def change(self, contest: Contest, value: str | None) -> Mark:
+    def change(self, contest: Contest, value: str | None, *, tokens: bool = True) -> Mark:
         work, target, theme = self.work, self.target, self.theme
+        theme = theme if tokens or not theme else theme._replace(complete=False)
         node = target.node
         is_used = theme and any(
             read_utility(theme, use.name) for each in lineage(node)[:3] for use in each.classes.uses

@@ -434,6 +434,44 @@ def test_a_part_of_a_mui_component_is_styled_through_sx(check, declines):
     check(fixture, {"dom": FIELD_PAGE, "path": "0.1.0"}, styles={"top": "2px"})
 
 
+STOCK_THEME = 'import { createTheme } from "@mui/material";\nexport default createTheme({});'
+
+
+@pytest.mark.parametrize(
+    ("sx", "value", "theme"),
+    [
+        ("mb: 2[[|, pt: 4]]", "32px", STOCK_THEME),
+        ("pt: [[2|1.5]]", "12px", ""),
+        ('mb: 2[[|, pt: "13px"]]', "13px", ""),
+        ('top: 2[[|, paddingTop: "32px"]]', "32px", ""),
+        ('pt: [[2|"32px"]]', "32px", STOCK_THEME.replace("{}", "{ spacing: 4 }")),
+        ('pt: [[2|"32px"]]', "32px", 'import brand from "brand";' + STOCK_THEME.replace("{}", "brand")),
+    ],
+)
+def test_sx_is_written_in_steps_where_the_file_is_and_they_are_exact(check, sx, value, theme):
+    fixture = f"""
+        // file: App.jsx
+        import Box from "@mui/material/Box";
+        export default () => <Box id="a" sx={{{{ {sx} }}}} />;
+    """
+    check(fixture, "#a", {"theme.js": theme}, styles={"padding-top": value})
+
+
+def test_a_placeholder_that_a_dependency_shows_is_changed_in_its_prop(project):
+    root = project(
+        """
+        // file: App.jsx
+        import * as Select from "@radix-ui/react-select";
+        export default () => <p className="choice"><Select.Value id="size" placeholder="Pick one" /></p>;
+        """
+    )
+    page = '<body>\n  <p class="choice">\n    <span id="size">\n      Pick one\n    </span>\n  </p>\n</body>'
+    assert run(root, "#size", text="Size")["declined"]["code"] == "no-text"
+    chosen = {"dom": page.replace("Pick one", "Large"), "path": "0.0"}
+    assert run(root, chosen, text="Size")["declined"]["code"] == "library-part"
+    assert 'placeholder="Size" />' in run(root, {"dom": page, "path": "0.0"}, text="Size")["diff"]
+
+
 def test_a_text_that_a_dependency_shows_twice_is_shared(declines):
     declines(FIELD, {"dom": FIELD_PAGE, "path": "0.0"}, "shared-value", text="Email")
 
@@ -519,6 +557,32 @@ def test_a_rule_whose_class_is_given_at_run_time_is_shared(check, other):
         "b",
         styles={"top": "2px"},
     )
+
+
+def test_a_token_that_tailwind_merge_would_not_let_win_is_not_passed(project):
+    fixture = """
+        // file: App.jsx
+        import { cn } from "./cn";
+        const Card = ({ className }) => <p className={cn("rounded-md", className)} />;
+        export default () => <div><Card className="flex" /><Card /></div>;
+    """
+    root = project(fixture, TAILWIND | {"app.css": '@import "tailwindcss";\n@theme { --radius-card: 13px; }\n'})
+    diff = run(root, "p.flex", styles={"border-radius": "13px"})["diff"]
+    assert 'className="flex rounded-[13px]"' in diff
+
+
+def test_markup_in_a_dependencys_prop_may_be_repeated(declines, project):
+    fixture = """
+        // file: App.jsx
+        import Stack from "@mui/material/Stack";
+        import Rating from "@mui/material/Rating";
+        export default () => <Stack divider={<hr />}><Rating icon={<b className="star" />} /></Stack>;
+    """
+    declines(fixture, "hr", "shared-component", styles={"top": "0"})
+    star = '      <b class="star">\n      </b>\n'
+    page = '<body>\n  <div class="MuiStack-root">\n    <span class="MuiRating-root">\n%s    </span>\n  </div>\n</body>'
+    declines(fixture, {"dom": page % (star * 2), "path": "0.0.0"}, "shared-component", styles={"top": "0"})
+    assert "top: 0" in run(project(fixture), {"dom": page % star, "path": "0.0.0"}, styles={"top": "0"})["diff"]
 
 
 def test_a_font_is_labelled_so_that_tailwind_merge_keeps_the_weight(project):

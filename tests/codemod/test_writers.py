@@ -78,7 +78,7 @@ def test_a_style_can_be_put_after_a_spread():
     ("before", "name", "value", "after"),
     [
         ("{ p: 2 }", "padding", "24px", "{ p: '24px' }"),
-        ("{ px: 2, top: 0 }", "padding-left", "3px", "{ px: 2, paddingLeft: '3px', top: 0 }"),
+        ("{ px: 2, top: 0 }", "padding-left", "3px", "{ px: 2, pl: '3px', top: 0 }"),
         ("{ width: 48 }", "width", "1px", "{ width: '1px' }"),
         ("{ bgcolor: 'primary.main' }", "background-color", "grey", "{ bgcolor: 'gray' }"),
         ("[(theme) => ({ top: 1 }), ...more]", "top", "2px", "[(theme) => ({ top: 2 }), ...more]"),

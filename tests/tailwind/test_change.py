@@ -84,6 +84,15 @@ def test_tailwind_merge(theme):
     assert restyled(found, "text-sm leading-none", "font-size=18px", merged=True) == "text-lg leading-none"
 
 
+def test_tailwind_merge_does_not_know_the_projects_tokens(theme):
+    found = theme(V4 + "@theme { --radius-card: 13px; --font-weight-hefty: 550; --color-brand: #0a7 }")
+    both = ["rounded-md", "rounded-card"]
+    assert surviving(found, both) == both
+    assert surviving(found, ["bg-white", "bg-brand"]) == ["bg-brand"]
+    assert restyled(found, "rounded-md", "border-radius=13px", merged=True) == "rounded-card"
+    assert restyled(found, "font-mono", "font-weight=550", merged=True) == "font-mono font-[550]"
+
+
 def test_a_token_that_varies_does_not_stand_for_a_fixed_value(theme):
     found = theme(V4 + "@theme { --color-page: #fafafa } .dark { --color-page: #111 } html { font-size: 62.5% }")
     assert restyled(found, "", "background-color=#fafafa") == "bg-[#fafafa]"

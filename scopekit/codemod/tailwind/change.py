@@ -21,6 +21,11 @@ from scopekit.parsers.css.nesting import split_outside_brackets
 
 # The only names that tailwind-merge takes for a size; it reads any other `text-name` as a colour.
 SIZE_NAME = re.compile(r"(base|\d*(xs|sm|md|lg|xl)|[\[(].*)(/.*)?")
+# The tokens that tailwind-merge knows, colours aside.
+MERGE_TOKEN = re.compile(
+    r"|[\d./]+|[\[(].*|\d*(xs|sm|md|lg|xl)|px|auto|full|none|screen(-.+)?|min|max|fit|prose|[dsl]v[wh]|lh|first|last"
+    r"|tight(er)?|snug|normal|relaxed|loose|wide(r|st)?|thin|(extra)?light|medium|(semi|extra)?bold|black|square|video"
+)
 
 # Tailwind's own utilities that share a prefix with a modelled family and set something else.
 UNRELATED = re.compile(
@@ -90,6 +95,9 @@ def _merge_group(utility: Utility) -> frozenset[str]:
         return frozenset([f"[{first}]"])
     if first == "font-size":
         return frozenset([first if SIZE_NAME.fullmatch(utility.token) else "color"])
+    if utility.family and utility.family.kind != "color" and not MERGE_TOKEN.fullmatch(utility.token):
+        # It does not read the theme: to it, `font-hefty` is a family, `shadow-card` a colour and `p-gutter` nothing.
+        return frozenset(["font-family" if first.startswith("font-") else utility.name])
     if first.startswith("--") or re.search(r"(inline|block)-(start|end)|(start|end)-(start|end)", first):
         return frozenset(utility.declarations)
     return utility.longhands
@@ -253,7 +261,8 @@ class _Planner(NamedTuple):
     def _merges_as_meant(self, new: Utility) -> bool:
         is_taken_for_colour = "font-size" in new.declarations and _merge_group(new) == {"color"}
         is_taken_for_weight = "font-family" in new.declarations and re.search(r"font-[\[(](?!family-name:)", new.name)
-        return not (self.merged and (is_taken_for_colour or is_taken_for_weight))
+        is_taken_for_family = "font-weight" in new.declarations and _merge_group(new) == {"font-family"}
+        return not (self.merged and (is_taken_for_colour or is_taken_for_weight or is_taken_for_family))
 
     def _in_the_way(self, new: Utility | None) -> set[str]:
         found = set()

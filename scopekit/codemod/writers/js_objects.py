@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from scopekit.codemod.css_values import as_number, camel_name
-from scopekit.codemod.system import property_of_key, takes_plain_numbers
+from scopekit.codemod.system import has_shorthands, is_in_steps, property_of_key, shorthand_for, takes_plain_numbers
 from scopekit.codemod.writers import js_source as js
 from scopekit.codemod.writers.placement import place, removable
 from scopekit.errors import Refused
@@ -20,7 +20,7 @@ _ENTRIES = ("pair", "shorthand_property_identifier", "spread_element")
 
 
 def entry_text(draft: Draft, name: str, value: str, *, system: bool = False) -> str:
-    key = camel_name(name)
+    key = (system and has_shorthands(draft.original) and shorthand_for(name)) or camel_name(name)
     if key.startswith("--"):
         key = js.string(key, js.usual_quote(draft))
         # React's type for a style has no custom properties.
@@ -91,6 +91,8 @@ def _value_text(draft: Draft, name: str, value: str, old: Node | None, system: b
     if old is not None and old.type in ("object", "array"):
         where = draft.where(old.start_byte)
         raise Refused("responsive-value", f"{name} has a value for each breakpoint at {where}.")
+    if system and is_in_steps(name, value):
+        return value
     written = js.text_of(draft, old)
     number = as_number(name, value)
     was_measured = re.fullmatch(r"""["'][-\d.]+(?:px)?["']""", written)
