@@ -37,6 +37,7 @@ MAX_NODES = 20_000  # That the rules behind one question render.
 UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
+_MAX_KEPT_MATCHES = 100_000
 _SASS_CONTROL = ("@if", "@else", "@each", "@for", "@while")
 
 
@@ -63,6 +64,7 @@ class Catalog:
         filled = OwnStyles(graph.index, fills_holes=True)
         self._filled_layers = cache(lambda node: list(filled.layers(node)))
         self._page = cache(self._files_around)
+        self._matcher = Matcher()
         self._served = 0
         self.cut_offs = 0
         """How often nodes were taken from a render that met a limit."""
@@ -78,7 +80,8 @@ class Catalog:
         """
         written = self._subjects.of(node)
         sighted = Scene(self._subjects, node, seen).subject if seen else None
-        matcher = Matcher()
+        # It is handed back only at the end, since an interrupted one holds provisional answers.
+        matcher, self._matcher = self._matcher, Matcher()
         shelf = self._shelf(node)
         has_utilities = shelf.has_tailwind and any(
             not module and f".{name}" not in shelf.keys for module, name in written.classes
@@ -89,6 +92,8 @@ class Catalog:
         if not (seen and seen.all_attributes and doubt and "style" not in seen.attributes):
             for order, (rule, unsure) in enumerate(self.own.inline(node)):
                 applied.append(Applied(rule, "style", "inline", (0, 0, 0), order, doubt=unsure or doubt))
+        if matcher.size < _MAX_KEPT_MATCHES:
+            self._matcher = matcher
         return applied
 
     def rules_for_document(self, node: Node, tag: Literal["html", "body"]) -> list[Applied]:

@@ -167,8 +167,12 @@ class Matcher:
     __slots__ = ("_known", "_selectors")
 
     def __init__(self) -> None:
-        self._known: dict[tuple[Subject, int, int], int] = {}
+        self._known: dict[tuple[Subject | tuple[Subject, ...], int, int], int] = {}
         self._selectors: dict[int, Selector] = {}  # Keeps alive what `_known` names by identity.
+
+    @property
+    def size(self) -> int:
+        return len(self._known)
 
     def match(self, selector: Selector, subject: Subject) -> int:
         if "placeholder" in selector.pseudo_element and not (subject.is_tag("input") or subject.is_tag("textarea")):
@@ -187,13 +191,20 @@ class Matcher:
         if (known := self._known.get(key)) is not None:
             return known
         self._selectors[id(selector)] = selector
-        if last:
-            upward = compound.combinator in " >"
-            related = subject.ancestors() if upward else subject.before()
-            find = _nearest if compound.combinator in ">+" else _any
-            result = min(result, find(related, lambda other: self._up_to(selector, last - 1, other), upward))
+        if last and compound.combinator in " >":
+            # Siblings have the same ancestors, and so do all sightings of one node.
+            above = tuple(subject.ancestors()), id(selector), last
+            if above not in self._known:
+                self._known[above] = self._among(above[0], selector, last, upward=True)
+            result = min(result, self._known[above])
+        elif last:
+            result = min(result, self._among(subject.before(), selector, last, upward=False))
         result = self._known[key] = self._pseudos(compound, subject, result)
         return result
+
+    def _among(self, related: Iterable[Subject], selector: Selector, last: int, upward: bool) -> int:
+        find = _nearest if selector.compounds[last].combinator in ">+" else _any
+        return find(related, lambda other: self._up_to(selector, last - 1, other), upward)
 
     def _pseudos(self, compound: Compound, subject: Subject, result: int) -> int:
         for pseudo in compound.pseudos:
