@@ -121,7 +121,8 @@ class Traits:
                 self.labels += labels
                 self.texts.update(dict.fromkeys(labels, value))
         # An element that is written empty may be filled by other code.
-        is_container = not node.content and node.tag in _CONTAINERS and (node.classes.uses or node.props.fields)
+        is_empty = not node.content and not node.site.element.children
+        is_container = is_empty and node.tag in _CONTAINERS and (node.classes.uses or node.props.fields)
         self.is_mount = bool(is_container and node.props.fields.keys() & {"id", "ref"})
         self.any_elements = self.any_elements or self.is_mount
         self.may_be_filled = bool(is_container)
