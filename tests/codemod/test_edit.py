@@ -591,8 +591,8 @@ def test_a_font_is_labelled_so_that_tailwind_merge_keeps_the_weight(project):
 
 
 def test_markup_that_a_dependency_repeats_is_shared(declines):
-    page = '<body>\n  <i class="tick">\n  </i>\n  <i class="tick">\n  </i>\n</body>'
-    fixture = '// file: theme.jsx\nexport const theme = { icon: <i className="tick" /> };\n'
+    page = '<body>\n  <i class="tick">\n    Done\n  </i>\n  <i class="tick">\n    Done\n  </i>\n</body>'
+    fixture = '// file: theme.jsx\nexport const theme = { icon: <i className="tick">Done</i> };\n'
     declines(fixture, {"dom": page, "path": "1"}, "shared-component", {"main.jsx": ""}, styles={"top": "0"})
 
 
