@@ -112,6 +112,10 @@ SET_TEXTS = """(texts) => {
   }
 }"""
 CAPTURE = """() => {
+  // Chromium reports an `auto` margin as 0px when it has reused a box's layout, so the page is laid out afresh.
+  document.documentElement.style.display = "none";
+  document.documentElement.getBoundingClientRect();
+  document.documentElement.style.display = "";
   // CSS-in-JS libraries add the -webkit-box-* twins of flexbox properties, which have no effect on a flexbox.
   const names = [...getComputedStyle(document.body)].filter((name) => !/^--|^-webkit-box-/.test(name));
   const rows = {};
