@@ -36,7 +36,7 @@ _BY_NAME = {
     **dict.fromkeys(
         _names(
             "AnimatePresence BrowserRouter ClickAwayListener Consumer Controller ErrorBoundary FocusTrap Formik "
-            "HashRouter LayoutGroup LazyMotion MemoryRouter MotionConfig NoSsr PersistGate Slottable"
+            "HashRouter LayoutGroup LazyMotion MemoryRouter MotionConfig NoSsr PersistGate Slottable Trans"
         ),
         THROUGH,
     ),

@@ -183,11 +183,12 @@ class Renderer:
         # SVGR names the component after its file.
         name = module_name(kind.package).replace("-", "") if ".svg" in kind.package else kind.name
         shape = libraries.shape_of(kind.package, kind.names, name)
-        context = context._replace(within=Within(name, context.within, False))
+        context = context._replace(within=Within(name, context.within, False), depth=context.depth + 1)
         if shape.kind == "hidden":
             return []
         if shape.kind == "through":
-            return self._passed(site, props, context, in_turn=True)
+            # A provider only holds its value, and what is in that shows wherever it is read.
+            return self._passed(site, props.without("value"), context, in_turn=True)
         if shape.kind == "portal":
             return [Portal(self._passed(site, props, _in_portal(context)._replace(optional=True), in_turn=True))]
         as_child = libraries.is_slot(kind.package, kind.names) or (

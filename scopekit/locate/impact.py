@@ -52,9 +52,11 @@ def impact(graph: Graph, name: str, url: str | None = None) -> reports.Impact:
         if place not in listed:
             elements.append({**at_site(site), "certain": True, "why": [f"uses <{site.element.label}>"]})
     rules = [rule_report(rule, text, certain, rule.conditions) for rule, text, certain in reach.rules]
+    # A sheet that several others import is in each of their bundles.
+    written = {(rule.path, it.start, rule.selectors, rule.conditions): (rule, it) for rule, it in reach.definitions}
     definitions = [
         declaration_report(rule, declaration, ", ".join(rule.selectors), rule.conditions)
-        for rule, declaration in reach.definitions
+        for rule, declaration in written.values()
     ]
     # The call that mounts an app shows nothing of its own.
     sites = filter(None, (node.site.frame.site for node, _ in reach.nodes))

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from scopekit.graph.nodes import Node, Part, Text, leaves
 from scopekit.graph.operators import COMPUTED, as_record
-from scopekit.graph.values import Const, Joined, Value, is_opaque, options, spellings
+from scopekit.graph.values import Const, External, Joined, Value, is_opaque, options, spellings
 from scopekit.parsers.css.sheet import HOLE
 
 _NOT_ATTRIBUTES = frozenset(
@@ -29,6 +29,8 @@ _DOM_NAMES = {"htmlFor": "for", "defaultValue": "value", "defaultChecked": "chec
 _NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selected"})
 _LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
 _CONTAINERS = ("div", "main", "pre", "section", "span")
+_TRANSLATORS = ("t", "_", "__", "_x", "gettext", "translate")
+_PLACEHOLDER = re.compile(r"\{+[^{}]*\}+|%(?:\d\$)?[sd]")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 _ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon|svg)|(?:icon|root|outlined|filled|twotone)$|\$\d+$")
 PRESENT = HOLE + HOLE
@@ -54,6 +56,12 @@ def name_key(name: str) -> str:
 def may_be_transparent(node: Node) -> bool:
     """Whether a gap may show its content with no element around it."""
     return node.gap and not node.tag and not node.root_class and not node.shape.solid
+
+
+def shown_as(value: Value) -> list[str]:
+    """A value's spellings. A translated text is unknown, and may well be the one that it was looked up by."""
+    key = value.given[0] if type(value) is External and value.given and value.name in _TRANSLATORS else None
+    return [_PLACEHOLDER.sub(HOLE, key.text), HOLE] if type(key) is Const else spellings(value)
 
 
 def written_texts(parts: list[Part]) -> list[str]:
@@ -91,7 +99,7 @@ class Traits:
                         texts.append(option.text if "-" in name else PRESENT if option.value else option.text)
                 else:
                     is_set = is_set and (type(option) is Const or isinstance(option, Joined))
-                    texts += spellings(option)
+                    texts += shown_as(option)
             key = attribute_key(name)
             if texts:
                 self.attributes[key] = texts
@@ -103,10 +111,9 @@ class Traits:
         for leaf in leaves(node.content):
             if isinstance(leaf, Node):
                 self.any_text = self.any_text or may_be_transparent(leaf)
-            elif is_opaque(leaf.value):
-                self.any_text = self.any_elements = True
             else:
-                for text in map(squash, spellings(leaf.value)):
+                self.any_elements = self.any_elements or is_opaque(leaf.value)
+                for text in map(squash, shown_as(leaf.value)):
                     if HOLE not in text:
                         self.texts[text] = leaf.value
                     elif text.strip(HOLE + " "):
@@ -117,7 +124,7 @@ class Traits:
         for name in _LABELS if self.is_foreign else ():
             if name in node.props.fields:
                 value = node.attribute(name)
-                labels = [squash(text) for text in spellings(value) if HOLE not in text]
+                labels = [squash(text) for text in shown_as(value) if HOLE not in text]
                 self.labels += labels
                 self.texts.update(dict.fromkeys(labels, value))
         # An element that is written empty may be filled by other code.

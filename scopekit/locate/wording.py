@@ -9,9 +9,9 @@ from functools import cached_property
 from math import inf
 
 from scopekit.graph.nodes import Alt, Loop, Node, Part, Text
-from scopekit.graph.values import spellings
 from scopekit.locate.likeness import Likeness
 from scopekit.locate.seen import CUT
+from scopekit.locate.traits import shown_as
 from scopekit.parsers.css.sheet import HOLE
 
 _MISFIT = 3.5  # Over what it costs to put the whole text down to an unknown value.
@@ -118,7 +118,7 @@ class Wording:
             if isinstance(part, Node):
                 states = self._node(part, states)
             elif isinstance(part, Text):
-                states = _merged(*(self._spelled(text, states) for text in spellings(part.value)))
+                states = _merged(*(self._spelled(text, states) for text in shown_as(part.value)))
             elif isinstance(part, Alt):
                 states = _merged(*(self._parts(branch, states) for branch in part.branches))
             elif isinstance(part, Loop):

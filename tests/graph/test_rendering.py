@@ -83,6 +83,13 @@ def test_recursion_ends(tmp_path):
     assert rendered(tmp_path, source).startswith("ul({")
 
 
+@pytest.mark.parametrize("prop", ["value", "fallback"])
+def test_markup_that_a_dependency_is_handed_by_itself_ends(tmp_path, prop):
+    again = f"const again = () => <Provider {prop}={{again}}><b/></Provider>"
+    source = f"import {{ Provider }} from 'state'; {again}; export default () => <main>{{again()}}</main>"
+    assert "b" in rendered(tmp_path, source)
+
+
 def test_import_cycles_end(tmp_path):
     source = "import { A } from './a'; export default () => <main><A/></main>"
     others = "// file: a.js\nexport * from './b'\n// file: b.js\nexport * from './a'\n"

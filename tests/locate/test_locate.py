@@ -248,3 +248,15 @@ def test_a_selector_that_only_a_dependency_may_match_is_not_exact(check):
     """
     check(fixture, {"selector": "main table"}, "ambiguous")
     check(fixture, {"selector": ".sales"})
+
+
+def test_translated_text_is_known_by_its_key(check):
+    fixture = """
+        // file: a.jsx
+        import { useTranslation } from "react-i18next";
+        export function A({ sent, name }) {
+          const { t } = useTranslation();
+          return sent ? «here»<h1>{t("Check your email, {{name}}", { name })}</h1> : <h1>{t("Sign in")}</h1>;
+        }
+    """
+    check(fixture, mention("body › h1", text='"Check your email, Ada"', children="text"))
