@@ -27,7 +27,7 @@ MAX_CALLER_FILES = 200  # Importers that such a slice takes in, nearest first.
 FEW_CALLER_FILES = 12  # The same, where the answer is the element and not its uses.
 _MAX_INDIRECT_CALLERS, _RENDERS_A_FILE = 16, 40
 _FEW_FILES = 25
-_MIN_KEPT_FORESTS, _MAX_KEPT_NODES = 4, 40_000
+_MIN_KEPT_FORESTS, _MAX_KEPT_NODES = 4, 25_000
 _STACK_DEPTH = 20_000  # Rendering recurses once for each level of nesting, up to limits of its own.
 
 
@@ -38,6 +38,8 @@ class Graph:
         self.resolver = Resolver(self.index)
         self.cache: dict[Any, Any] = {}
         """Anything worked out from the files. It is emptied when they change."""
+        self.forests_dropped = 0
+        """When this goes up, whatever is kept by node should go too, or it would keep those forests in memory."""
         self._base: Graph | None = None
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
 
@@ -147,8 +149,10 @@ class Graph:
         if key not in forests:
             while len(forests) > _MIN_KEPT_FORESTS and sum(len(it.nodes) for it in forests.values()) > _MAX_KEPT_NODES:
                 del forests[next(iter(forests))]
+                self.forests_dropped += 1
             with collector_paused():
                 forests[key] = render()
+        forests[key] = forests.pop(key)  # The longest unused goes first.
         return forests[key]
 
     def _pages(self) -> list[str]:

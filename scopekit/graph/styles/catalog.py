@@ -50,6 +50,8 @@ def styles_of(graph: Graph) -> Catalog:
     if Catalog not in graph.cache:
         graph.cache[Catalog] = Catalog(graph)
     catalog: Catalog = graph.cache[Catalog]
+    if catalog.forests_dropped != graph.forests_dropped:
+        catalog.forget_nodes()
     return catalog
 
 
@@ -59,15 +61,19 @@ class Catalog:
         self.loading = Loading(graph)
         self.names = Names(graph, self.rules_in)
         self.own = OwnStyles(graph.index)
-        self._subjects = Subjects(self.names)
-        self.layers = cache(lambda node: list(self.own.layers(node)))
-        filled = OwnStyles(graph.index, fills_holes=True)
-        self._filled_layers = cache(lambda node: list(filled.layers(node)))
-        self._page = cache(self._files_around)
-        self._matcher = Matcher()
         self._served = 0
         self.cut_offs = 0
         """How often nodes were taken from a render that met a limit."""
+        self.forget_nodes()
+
+    def forget_nodes(self) -> None:
+        self.forests_dropped = self._graph.forests_dropped
+        self._subjects = Subjects(self.names)
+        self.layers = cache(lambda node: list(self.own.layers(node)))
+        filled = OwnStyles(self._graph.index, fills_holes=True)
+        self._filled_layers = cache(lambda node: list(filled.layers(node)))
+        self._page = cache(self._files_around)
+        self._matcher = Matcher()
 
     def rules_in(self, path: str) -> list[Rule]:
         """The rules written in a stylesheet or in a file's `<style>` blocks, as they come out of Sass."""
