@@ -30,6 +30,7 @@ _DRESSED = (
     *("antd", "react-bootstrap", "reactstrap", "primereact/", "semantic-ui-react", "simplebar-react"),
     "react-apexcharts",
 )
+_PARSERS = ("markdown", "remark", "mdx", "highlight", "prism", "latex", "katex", "mathjax", "linkify")
 
 
 def is_bare(node: Node) -> bool:
@@ -46,6 +47,11 @@ def _brings_no_styles(node: Node) -> bool:
 def drops_styles(node: Node) -> bool:
     """Radix's Select throws away the `className` and `style` of these parts."""
     return "radix" in node.library and node.name.endswith(("Value", "ItemText"))
+
+
+def parses_text(node: Node) -> bool:
+    """Whether its text is source in some language, so that another text may become other elements."""
+    return any(word in node.library for word in _PARSERS)
 
 
 def require_unmanaged(target: Target) -> None:

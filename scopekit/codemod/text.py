@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scopekit.codemod import literals
-from scopekit.codemod.dependencies import drops_styles, maker
+from scopekit.codemod.dependencies import drops_styles, maker, parses_text
 from scopekit.codemod.helpers import carry_to_call
 from scopekit.codemod.identifiers import find_reader
 from scopekit.codemod.parts import outermost_seen
@@ -39,6 +39,9 @@ def set_text(work: Workspace, target: Target, text: str) -> Mark:
         raise Refused("bad-text", f"The text holds a NUL or half a character, or is over {MAX_TEXT_LENGTH} long.")
     if (target.seen.tag if target.seen else node.tag) in _TEXTLESS or "dangerouslySetInnerHTML" in node.props.fields:
         raise Refused("no-text", f"The element at {target.where} shows no text of its own.")
+    if parses_text(node):
+        message = f"{maker(node)} at {target.where} parses its text, so a new one may not show as it is typed."
+        raise Refused("computed-text", f"{message} Change its source by hand.")
     pieces = _reading(work, target)
     words = [piece for piece in pieces if isinstance(piece, Value) and (text_of(piece) or "?").strip()]
     is_filled = drops_styles(node) or (target.seen and "".join(target.seen.texts).strip())

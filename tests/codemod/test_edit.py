@@ -472,6 +472,15 @@ def test_a_placeholder_that_a_dependency_shows_is_changed_in_its_prop(project):
     assert 'placeholder="Size" />' in run(root, {"dom": page, "path": "0.0"}, text="Size")["diff"]
 
 
+def test_a_text_that_a_dependency_parses_is_not_plain_text(declines):
+    fixture = """
+        // file: App.jsx
+        import Markdown from "markdown-to-jsx";
+        export default () => <Markdown>Hello</Markdown>;
+    """
+    assert "parses its text" in declines(fixture, {"at": "App.jsx:2"}, "computed-text", text="2 * 3 * 4")
+
+
 def test_a_text_that_a_dependency_shows_twice_is_shared(declines):
     declines(FIELD, {"dom": FIELD_PAGE, "path": "0.0"}, "shared-value", text="Email")
 
