@@ -290,10 +290,12 @@ class Loading:
         eager = self._importers_above(path, eager=True)
         if eager & files:
             return YES
+        loaders = self._importers_above(path, eager=False)
+        if all(file.endswith(STYLE_SUFFIXES) for file in eager | loaders):
+            return MAYBE  # No code is seen to load it, so the way to the page's entry point would say nothing.
         page = self._importers_above(outermost, eager=False)
         if eager & page:
             return YES
-        loaders = self._importers_above(path, eager=False)
         if max(len(page), len(loaders)) >= self._max_importers:
             return MAYBE
         tops = [file for file in loaders if not self._resolver.importers(file)]
