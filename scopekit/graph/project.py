@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from scopekit.graph.nodes import Node
 
 MAX_WHOLE_FILES = 800  # With more markup files than this, a question renders only the files that bear on it.
-MAX_WHOLE_RENDERS = 40_000  # The same, with more elements and component calls on all its pages.
+MAX_WHOLE_RENDERS = 25_000  # The same, with more elements and component calls on all its pages.
 MAX_CALLER_FILES = 200  # Importers that such a slice takes in, nearest first.
 FEW_CALLER_FILES = 12  # The same, where the answer is the element and not its uses.
 _MAX_INDIRECT_CALLERS, _RENDERS_A_FILE = 16, 40
@@ -73,10 +73,9 @@ class Graph:
         from scopekit.graph.render import OverBudgetError
 
         try:
-            self._whole(MAX_WHOLE_RENDERS)
+            return self._whole(MAX_WHOLE_RENDERS).truncated
         except OverBudgetError:
             return True
-        return False
 
     def forest(self, words: Iterable[str] = (), also: Iterable[str] = ()) -> Forest:
         """Every page. Of a large project, only what bears on the files that mention one of `words`, and on `also`."""

@@ -247,10 +247,12 @@ class Renderer:
         frame = Frame(site, site.frame.row)
         given = options(props.get("children"))
         children = one_of(enter(each, None, frame) if type(each) is Closure else each for each in given)
+        # A function among the props may return this very element again.
+        is_repeat = any(caller.element is site.element for caller in site.callers())
         others = [
             (found, PLACEHOLDER * (key == "fallback"))
             for key, field in props.fields.items()
-            if key not in _NEVER_CONTENT and not (key.startswith("on") and key[2:3].isupper())
+            if not is_repeat and key not in _NEVER_CONTENT and not (key.startswith("on") and key[2:3].isupper())
             for found in _markup_in(field.value, frame, _MAX_PROP_NESTING)
         ]
         if not others:

@@ -273,9 +273,14 @@ class Catalog:
             return self._reached_from_script(rule, url)
         bundles = self.loading.bundles_holding(rule.path)
         found: dict[Node, Reached] = {}
+        selected: dict[str, list[Reached]] = {}
         for bundle in bundles:
-            selectors = [each for text in rule.selectors for each in parse_selector(text, bundle.module)]
-            for node, certain in self._select(selectors, url, bundle.path):
+            # Only a large project is searched by sheet.
+            key = bundle.path if self._graph.is_large else bundle.module
+            if key not in selected:
+                selectors = [each for text in rule.selectors for each in parse_selector(text, bundle.module)]
+                selected[key] = self._select(selectors, url, bundle.path)
+            for node, certain in selected[key]:
                 loaded = self._presence(bundle, self._subjects.of(node))
                 if loaded and not (node in found and found[node].certain):
                     found[node] = Reached(node, certain and loaded == YES and not rule.conditions)
