@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support.scoring")
+pytest.register_assert_rewrite("tests.support.edits", "tests.support.scoring")
 pytest_plugins = ["tests.support.browser"]
 
 

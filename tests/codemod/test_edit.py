@@ -1,77 +1,12 @@
 """From a wish to a diff, on whole projects. `[[old|new]]` marks all that may change."""
 
-import re
-
 import pytest
 
-from scopekit.codemod.editing import edit
 from scopekit.codemod.planner import plan
 from scopekit.codemod.wishes import Wish
 from scopekit.graph.project import Graph
 from scopekit.locate.search import locate
-from scopekit.transaction.store import revert
-from tests.support.projects import read_project, split_files, write_project
-
-CHANGE = re.compile(r"\[\[(.*?)\|(.*?)\]\]", re.DOTALL)
-MOUNT = """
-    import { createRoot } from "react-dom/client";
-    import App from "./App";
-    createRoot(document.getElementById("root")).render(<App />);
-"""
-TAILWIND = {
-    "package.json": '{"dependencies": {"tailwindcss": "^4.1.0"}}',
-    "main.jsx": f'\n    import "./app.css";{MOUNT}',
-    "app.css": '@import "tailwindcss";\n@theme { --text-note: 13px; --color-brand: #1b2a6b; }\n',
-    "cn.js": """
-        import { clsx } from "clsx";
-        import { twMerge } from "tailwind-merge";
-        export const cn = (...names) => twMerge(clsx(names));
-    """,
-}
-
-
-@pytest.fixture
-def project(tmp_path):
-    def write(fixture, base=None):
-        return write_project(tmp_path, {"main.jsx": MOUNT, **(base or {}), **split_files(CHANGE.sub(r"\1", fixture))})
-
-    return write
-
-
-def run(root, target, **wish):
-    return edit(Graph(str(root)), {"selector": target} if isinstance(target, str) else target, **wish)
-
-
-@pytest.fixture
-def check(project):
-    """The edit makes the marked changes and no others, a second one makes none, and a revert undoes it."""
-
-    def check(fixture, target, base=None, **wish):
-        root = project(fixture, base)
-        before = read_project(root)
-        result = run(root, target, **wish)
-        assert "declined" not in result, result
-        expected = {name: text.encode() for name, text in split_files(CHANGE.sub(r"\2", fixture)).items()}
-        assert read_project(root) == before | expected, result["diff"]
-        assert run(root, target, **wish).get("diff") == ""
-        revert(str(root), result["transaction"])
-        assert read_project(root) == before
-        return result
-
-    return check
-
-
-@pytest.fixture
-def declines(project):
-    def declines(fixture, target, code, base=None, **wish):
-        root = project(fixture, base)
-        before = read_project(root)
-        result = run(root, target, **wish)
-        assert result.get("declined", {}).get("code") == code, result
-        assert read_project(root) == before
-        return result["declined"]["message"]
-
-    return declines
+from tests.support.edits import CONDITIONAL, FIELD, FIELD_PAGE, ROWS, TAILWIND, run
 
 
 def test_one_instance_is_styled_at_its_call_site(check):
@@ -118,20 +53,9 @@ def test_a_part_that_drops_its_style_is_not_given_one(declines):
     declines(fixture, {"at": "App.jsx:2"}, "library-element", styles={"top": "2px"})
 
 
-ROWS = """
-    // file: App.jsx
-    const plans = [{ id: "a", name: "Free" }, { id: "b", name: "Pro" }];
-    export default () => <ul>{plans.map((plan) => <li key={plan.id} id={plan.id}>{plan.name}</li>)}</ul>;
-"""
-
-
 def test_one_row_cannot_be_styled_but_all_can(declines, check):
     assert "--reach all" in declines(ROWS, "#b", "list-row", styles={"top": "0"})
     check(ROWS.replace("id={plan.id}", "id={plan.id}[[| style={{ top: 0 }}]]"), "#b", styles={"top": "0"}, reach="all")
-
-
-def test_the_text_of_a_row_is_changed_in_its_data(check):
-    check(ROWS.replace('"Pro"', '"[[Pro|Team]]"'), "#b", text="Team")
 
 
 def test_only_the_conflicting_utility_goes(check):
@@ -158,13 +82,6 @@ def test_the_width_chooses_the_breakpoint(check):
         styles={"padding": "24px"},
         width=1200,
     )
-
-
-CONDITIONAL = """
-    // file: App.jsx
-    import { cn } from "./cn";
-    export default () => <p className={cn("p-2", window.big && "p-6")} />;
-"""
 
 
 def test_the_class_that_was_in_force_is_changed(project):
@@ -278,79 +195,6 @@ def test_html_is_edited_in_its_own_manner(check):
     )
 
 
-@pytest.mark.parametrize(
-    ("source", "text"),
-    [
-        ('export default () => <h1>[[Hi|{"a < b {c}"}]]</h1>;', "a < b {c}"),
-        ("export default () => <h1>[[Hi|Bye]] <b>{window.name}</b></h1>;", "Bye"),
-        ('const T = ({ title }) => <h1>{title}</h1>; export default () => <T title="[[Hi|Bye]]" />;', "Bye"),
-        ("const T = ({ children }) => <h1>{children}</h1>; export default () => <T>[[Hi|Bye]]</T>;", "Bye"),
-        ('const copy = { home: "[[Hi|Bye]]" }; export default () => <h1>{copy.home}</h1>;', "Bye"),
-    ],
-)
-def test_text_is_changed_in_the_literal_that_supplies_it(check, source, text):
-    check(f'// file: App.jsx\nimport "react";\n{source}\n', "h1", text=text)
-
-
-def test_computed_text_is_declined_with_its_expression(declines):
-    fixture = '// file: App.jsx\nimport { t } from "i18next";\nexport default () => <h1>{t("home.title")}</h1>;\n'
-    assert '{t("home.title")}' in declines(fixture, "h1", "computed-text", text="Bye")
-
-
-def test_a_label_that_code_compares_is_not_changed(declines):
-    declines(
-        """
-        // file: App.jsx
-        const Tab = ({ name }) => <b id={name === "Home" ? "a" : "b"}>{name}</b>;
-        export default () => <Tab name="Home" />;
-        """,
-        "b",
-        "shared-value",
-        text="Start",
-    )
-
-
-def test_an_item_that_its_loop_compares_is_not_changed(declines):
-    declines(
-        """
-        // file: App.jsx
-        const grades = ["All"];
-        export default () => grades.map((grade) => <b aria-pressed={grade === window.chosen}>{grade}</b>);
-        """,
-        "b",
-        "shared-value",
-        text="Any",
-    )
-
-
-def test_a_label_that_another_component_looks_up_is_not_changed(declines):
-    declines(
-        """
-        // file: App.jsx
-        const tones = { ready: "green" };
-        const Dot = ({ tone: key }) => <i className={tones[key]} />;
-        const rows = [{ state: "ready" }];
-        export default () => rows.map((row) => <p><Dot tone={row.state} /><b>{row.state}</b></p>);
-        """,
-        "b",
-        "shared-value",
-        text="Done",
-    )
-
-
-def test_a_text_can_follow_a_prop_that_was_added_beside_it(check):
-    check(
-        """
-        // file: App.jsx
-        const Field = ({ id, label, style }) => <b id={id} style={style}>{label}</b>;
-        export default () => <p><Field id="a" label="[[A|Z]]"[[| style={{ top: 0 }}]] /><Field id="b" label="B" /></p>;
-        """,
-        "#a",
-        styles={"top": "0"},
-        text="Z",
-    )
-
-
 def test_several_changes_to_one_element_compose(check):
     check(
         """
@@ -407,27 +251,6 @@ def test_a_style_passes_through_a_component_prop(check):
     )
 
 
-FIELD = """
-    // file: App.jsx
-    import TextField from "@mui/material/TextField";
-    export default () => <TextField label="Name" sx={{ mb: 2 }} />;
-"""
-FIELD_PAGE = """<body>
-  <div class="MuiFormControl-root MuiTextField-root">
-    <label class="MuiFormLabel-root MuiInputLabel-root">
-      Name
-    </label>
-    <div class="MuiInputBase-root">
-      <input class="MuiInputBase-input">
-      </input>
-      <span>
-        Name
-      </span>
-    </div>
-  </div>
-</body>"""
-
-
 def test_a_part_of_a_mui_component_is_styled_through_sx(check, declines):
     declines(FIELD, {"dom": FIELD_PAGE, "path": "0.1.1"}, "library-part", styles={"top": "2px"})
     fixture = FIELD.replace("mb: 2", 'mb: 2[[|, "&& .MuiInputBase-input": { top: 2 }]]')
@@ -455,34 +278,6 @@ def test_sx_is_written_in_steps_where_the_file_is_and_they_are_exact(check, sx, 
         export default () => <Box id="a" sx={{{{ {sx} }}}} />;
     """
     check(fixture, "#a", {"theme.js": theme}, styles={"padding-top": value})
-
-
-def test_a_placeholder_that_a_dependency_shows_is_changed_in_its_prop(project):
-    root = project(
-        """
-        // file: App.jsx
-        import * as Select from "@radix-ui/react-select";
-        export default () => <p className="choice"><Select.Value id="size" placeholder="Pick one" /></p>;
-        """
-    )
-    page = '<body>\n  <p class="choice">\n    <span id="size">\n      Pick one\n    </span>\n  </p>\n</body>'
-    assert run(root, "#size", text="Size")["declined"]["code"] == "no-text"
-    chosen = {"dom": page.replace("Pick one", "Large"), "path": "0.0"}
-    assert run(root, chosen, text="Size")["declined"]["code"] == "library-part"
-    assert 'placeholder="Size" />' in run(root, {"dom": page, "path": "0.0"}, text="Size")["diff"]
-
-
-def test_a_text_that_a_dependency_parses_is_not_plain_text(declines):
-    fixture = """
-        // file: App.jsx
-        import Markdown from "markdown-to-jsx";
-        export default () => <Markdown>Hello</Markdown>;
-    """
-    assert "parses its text" in declines(fixture, {"at": "App.jsx:2"}, "computed-text", text="2 * 3 * 4")
-
-
-def test_a_text_that_a_dependency_shows_twice_is_shared(declines):
-    declines(FIELD, {"dom": FIELD_PAGE, "path": "0.0"}, "shared-value", text="Email")
 
 
 @pytest.mark.parametrize(
@@ -514,20 +309,6 @@ def test_a_default_style_is_not_replaced(check):
         """,
         "#a",
         styles={"top": "2px"},
-    )
-
-
-def test_text_is_changed_in_imported_json(check):
-    check(
-        """
-        // file: App.jsx
-        import copy from "./copy.json";
-        export default () => <b>{copy.title}</b>;
-        // file: copy.json
-        {"title": "[[Hi|\\"Bye\\"]]"}
-        """,
-        "b",
-        text='"Bye"',
     )
 
 
@@ -594,11 +375,6 @@ def test_markup_in_a_dependencys_prop_may_be_repeated(declines, project):
     assert "top: 0" in run(project(fixture), {"dom": page % star, "path": "0.0.0"}, styles={"top": "0"})["diff"]
 
 
-def test_a_font_is_labelled_so_that_tailwind_merge_keeps_the_weight(project):
-    root = project(CONDITIONAL.replace('"p-2", window.big && "p-6"', '"font-medium"'), TAILWIND)
-    assert "font-medium font-[family-name:Georgia]" in run(root, "p", styles={"font-family": "Georgia"})["diff"]
-
-
 def test_markup_that_a_dependency_repeats_is_shared(declines):
     page = '<body>\n  <i class="tick">\n    Done\n  </i>\n  <i class="tick">\n    Done\n  </i>\n</body>'
     fixture = '// file: theme.jsx\nexport const theme = { icon: <i className="tick">Done</i> };\n'
@@ -618,81 +394,6 @@ def test_a_compiled_stylesheet_is_not_written_to(check, sheet, banner):
         "b",
         styles={"top": "2px"},
     )
-
-
-def test_one_call_of_a_helper_has_its_own_text(check):
-    fixture = """
-        // file: App.jsx
-        const link = (id, text) => <a id={id}>{text}</a>;
-        export default () => <p>{link("a", "[[Home|Start]]")}{link("b", "About")}</p>;
-    """
-    check(fixture, "#a", text="Start")
-
-
-@pytest.mark.parametrize(
-    ("name", "helper", "call"),
-    [
-        ("App.jsx", "const link = [[id|(id, { style } = {})]] => <a id={id}[[| style={style}]] />", ""),
-        (
-            "App.jsx",
-            "function link(id, to[[|, { style } = {}]]) { return <a id={id}[[| style={style}]] /> }",
-            ", undefined",
-        ),
-        ("App.jsx", "const link = (id, { style } = {}) => <a id={id} style={{ top: 1, ...style }} />", ""),
-        (
-            "App.tsx",
-            "const link = (id: string[[|, { style }: { style?: React.CSSProperties } = {}]]) => "
-            "<a id={id}[[| style={style}]] />",
-            "",
-        ),
-    ],
-)
-def test_one_call_of_a_helper_is_styled_by_an_option(check, name, helper, call):
-    page = f'<p>{{link("a"[[|{call}, {{ style: {{ top: 0, left: 2 }} }}]])}}{{link("b")}}</p>'
-    check(f"// file: {name}\n{helper};\nexport default () => {page};\n", "#a", styles={"top": "0", "left": "2px"})
-
-
-def test_calls_of_a_helper_in_two_branches_are_two_elements(check):
-    check(
-        """
-        // file: App.jsx
-        const tab = (id[[|, { style } = {}]]) => <a id={id}[[| style={style}]] />;
-        export default () => <p>{window.first ? tab("a"[[|, { style: { top: 0 } }]]) : tab("b")}</p>;
-        """,
-        "#a",
-        styles={"top": "0"},
-    )
-
-
-def test_a_helper_hands_options_on_to_a_component_and_to_its_own_text(check):
-    check(
-        """
-        // file: App.jsx
-        const Tag = (props) => <b {...props} />;
-        const row = (id[[|, { tagStyle, text = "New" } = {}]]) => (
-          <p><Tag id={id}[[| style={tagStyle}]]>[[New|{text}]]</Tag></p>
-        );
-        export default () => <div>{row("a"[[|, { tagStyle: { top: 0 }, text: "Old" }]])}{row("b")}</div>;
-        """,
-        "#a",
-        styles={"top": "0"},
-        text="Old",
-    )
-
-
-@pytest.mark.parametrize(
-    ("helper", "other"),
-    [
-        ("export const link = (id) => <a id={id} />", 'link("b")'),
-        ("const link = (id) => <a id={id} />", '["b"].map(link)'),
-        ("const link = (id) => <a id={id} />", 'link("b", { style: { top: 9 } })'),
-        ("const link = (id, ...more) => <a id={id} />", 'link("b")'),
-        ("const link = (id, more) => <a {...more} id={id} />", 'link("b", { style: { top: 9 } })'),
-    ],
-)
-def test_an_option_that_other_calls_could_feel_is_not_added(declines, helper, other):
-    fixture = f'// file: App.jsx\n{helper};\nexport default () => <p>{{link("a")}}{{{other}}}</p>;\n'
-    declines(fixture, "#a", "shared-component", styles={"top": "0"})
 
 
 def test_one_instance_is_not_edited_while_some_are_unknown(declines, monkeypatch):

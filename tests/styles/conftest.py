@@ -1,0 +1,3 @@
+from tests.support.queries import project
+
+__all__ = ["project"]
