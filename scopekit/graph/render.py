@@ -50,6 +50,7 @@ MAX_RENDERS = 100_000  # Elements, components included, in one forest.
 MAX_DEPTH = 400
 PLACEHOLDER = 150  # How unlikely a `fallback` is: it shows for a moment, and often repeats the page's own layout.
 _MAX_PROP_NESTING = 4
+_MAX_SELF_NESTING = 3
 _NEVER_CONTENT = ("className", "style", "sx", "key", "ref", "css", "as", "component", "children")
 _HEADINGS = one_of(Const(f"h{level}") for level in range(1, 7))
 ANY_ROW = Row(None, UNKNOWN, None, 1)
@@ -248,7 +249,7 @@ class Renderer:
         given = options(props.get("children"))
         children = one_of(enter(each, None, frame) if type(each) is Closure else each for each in given)
         # A function among the props may return this very element again.
-        is_repeat = any(caller.element is site.element for caller in site.callers())
+        is_repeat = sum(caller.element is site.element for caller in site.callers()) >= _MAX_SELF_NESTING
         others = [
             (found, PLACEHOLDER * (key == "fallback"))
             for key, field in props.fields.items()

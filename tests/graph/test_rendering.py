@@ -87,7 +87,7 @@ def test_recursion_ends(tmp_path):
 def test_markup_that_a_dependency_is_handed_by_itself_ends(tmp_path, prop):
     again = f"const again = () => <Provider {prop}={{again}}><b/></Provider>"
     source = f"import {{ Provider }} from 'state'; {again}; export default () => <main>{{again()}}</main>"
-    assert 0 < rendered(tmp_path, source).count("b") <= 2
+    assert 0 < rendered(tmp_path, source).count("b") <= 4
 
 
 def test_import_cycles_end(tmp_path):
