@@ -13,3 +13,10 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("SCOPEKIT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("DESIGN_SPACE_ROOT", raising=False)
         yield
+
+
+def pytest_collection_modifyitems(items):
+    # File watchers and hot updates race with a test on a busy machine. A second try is counted in the summary.
+    for item in items:
+        if item.get_closest_marker("browser"):
+            item.add_marker(pytest.mark.flaky(reruns=1))

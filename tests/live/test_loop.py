@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import time
 from contextlib import suppress
 
 import pytest
@@ -27,6 +28,7 @@ SHORT = {"name": "Short", "jsx": '<h2 className="hero-title">Good bread</h2>'}
 
 def edit(path, old, new):
     assert old in path.read_text()
+    time.sleep(0.2)  # Vite's watcher drops a change that comes within 50 ms of the last, as no person's would.
     path.write_text(path.read_text().replace(old, new))
 
 
@@ -309,6 +311,7 @@ def test_an_edit_of_the_variants_own_line_is_never_lost(bakery, page):
 
     overlay.pick(page.locator("h1"))
     live.submit([{"jsx": "<h1>Good bread</h1>"}])
+    expect(overlay.await_variant(1)).to_have_text("Good bread")
     edit(root / HERO, "Good bread", "Very good bread")
     overlay.accept()
     assert "<h1>Very good bread</h1>" in (root / HERO).read_text()
