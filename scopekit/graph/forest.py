@@ -31,15 +31,15 @@ class Forest:
         self.cache: dict[object, object] = {}
         self._linker = linker
         self._renderer = Renderer(linker, part.follows if part else None, budget)
-        self._unfinished = part.unfinished if part else set()
+        self._unfinished = part.unfinished if part else {}
         modules = [linker.module(path) for path in paths]
         self._grow(next_pages(self._renderer, paths, Context()))
         for module in modules:
             for mount in module.summary.mounts:
                 scope = _scope_around(module, mount) if isinstance(mount, Element) else module.scope
                 self._grow(self._renderer.render(evaluate(mount, scope), Context()))
-        for path in sorted(self._unfinished):
-            for name in part.exports_that_lead(path) if part else ():
+        for path, names in sorted(self._unfinished.items()):
+            for name in sorted(names):
                 if writes_markup(component := linker.module(path).export(name)):
                     self._grow(self._renderer.use(None, component, ANY_PROPS, Context(row=ANY_ROW, stray=True)))
         for module in self._importers_first(modules):

@@ -208,6 +208,13 @@ def nodes_in(parts: Iterable[Part], portals: bool = False) -> Iterator[Node]:
     return (leaf for leaf in leaves(parts, portals) if isinstance(leaf, Node))
 
 
+def dom_ancestors(node: Node | None) -> Iterator[Node]:
+    """From the node itself outward, as far as a root or a portal."""
+    while node:
+        yield node
+        node = node.parent
+
+
 def ancestors(node: Node | None) -> Iterator[Node]:
     """From the node itself outward, in React's tree."""
     while node:

@@ -35,7 +35,8 @@ class Slice:
         self._index, self._resolver = index, resolver
         self.seeds = frozenset(seeds)
         self.paths = dict.fromkeys(seeds)
-        self.unfinished: set[str] = set()
+        self.unfinished: dict[str, set[str]] = {}
+        """By file, the exports that may have callers outside `paths`."""
         self._leads = {path: set(summary.exports) for path, summary in index.summaries(seeds).items()}
         """For each file, the exports that lead to a seed."""
         pending = list(seeds)
@@ -53,10 +54,7 @@ class Slice:
                     self._leads[importer] |= names
                     pending.append(importer)
             if len(self.paths) >= limit and self._leads[path]:
-                self.unfinished.add(path)
-
-    def exports_that_lead(self, path: str) -> list[str]:
-        return sorted(self._leads[path])
+                self.unfinished[path] = self._leads[path]
 
     def _users(self, path: str) -> Iterator[tuple[str, set[str], bool]]:
         """Each file that imports a lead, its exports that then are leads, and whether it does more than pass it on."""

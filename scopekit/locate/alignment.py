@@ -10,7 +10,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.nodes import Node, dom_ancestors
 from scopekit.graph.render import PLACEHOLDER
 from scopekit.graph.values import text_of
 from scopekit.locate.likeness import OFF_PAGE
@@ -70,7 +70,7 @@ class Aligner:
 
     def is_anchored(self, seen: Seen, node: Node) -> bool:
         """Whether anything on the page is a sign of this node. A gap alone fits any element."""
-        line = set(_line_of(node))
+        line = set(dom_ancestors(node))
         for hop in reversed(seen.lineage()):
             maker = next(iter(self.makers(hop)))
             if maker is None or maker.node not in line:
@@ -78,7 +78,7 @@ class Aligner:
             if self._is_told(maker, hop):
                 return True
         below = ((each, next(iter(self.makers(each)))) for each in islice(seen.walk(), 1, _MAX_WITNESSES))
-        return any(maker and self._is_told(maker, each) and node in _line_of(maker.node) for each, maker in below)
+        return any(maker and self._is_told(maker, each) and node in dom_ancestors(maker.node) for each, maker in below)
 
     def _is_told(self, maker: Maker, seen: Seen) -> bool:
         return not maker.node.gap or self._likeness.is_sign_of(maker.node, seen, maker.inner)
@@ -256,13 +256,6 @@ def _advance(states: dict[int, float], edges: list[Edge], limit: float) -> dict[
     limit = min(limit, min(reached.values()) + BEAM)
     kept = [(cost, state) for state, cost in reached.items() if cost <= limit]
     return {state: cost for cost, state in (sorted(kept)[:_MAX_STATES] if len(kept) > _MAX_STATES else kept)}
-
-
-def _line_of(node: Node) -> list[Node]:
-    line = [node]
-    while parent := line[-1].parent:
-        line.append(parent)
-    return line
 
 
 def _is_near_top(seen: Seen) -> bool:

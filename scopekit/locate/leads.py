@@ -12,11 +12,11 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from scopekit.graph.classes import readings
+from scopekit.graph.nodes import Node, dom_ancestors
 from scopekit.locate.seen import CUT, Seen
 
 if TYPE_CHECKING:
     from scopekit.graph.index import Index
-    from scopekit.graph.nodes import Node
     from scopekit.locate.likeness import Likeness
 
 MAX_SEED_FILES = 40
@@ -56,12 +56,9 @@ def is_tied(likeness: Likeness, node: Node, words: Iterable[str]) -> bool:
     near = [node]
     for each in near:
         near += each.children[: _NEAR_BELOW * 4 - len(near)]
-    above = node.parent
-    while above:
-        # A caller that was left out may put its own children in another file's element.
-        if above.site.path == node.site.path or not likeness.forest.lacks_callers:
-            near.append(above)
-        above = above.parent
+    # A caller that was left out may put its own children in another file's element.
+    is_whole = not likeness.forest.lacks_callers
+    near += (above for above in dom_ancestors(node.parent) if is_whole or above.site.path == node.site.path)
     spelled = "\n".join(text for each in near for text in _spelled_by(likeness, each)).lower()
     return any(re.search(rf"(?<![\w-]){re.escape(word.lower())}", spelled) for word in words)
 

@@ -6,7 +6,7 @@ import json
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.nodes import Node, dom_ancestors
 from scopekit.locate.alignment import BEAM, Maker
 from scopekit.locate.evidence import bad_evidence
 from scopekit.locate.seen import Seen
@@ -67,11 +67,8 @@ def in_source(survey: Survey, ref: Ref, folder: str) -> dict[Maker, float]:
         slots = {maker.node: cost for maker, cost in found.items()}
         found = {}
         for node in likeness.having.get((attribute_key(ANCHOR), ref.anchor), ()):
-            above: Node | None = node
-            while above and above not in slots:
-                above = above.parent
-            if above:
-                found[Maker(node, False)] = slots[above]
+            if slot := next((above for above in dom_ancestors(node) if above in slots), None):
+                found[Maker(node, False)] = slots[slot]
     for step in ref.steps:
         found = _children_at(survey, found, step)
     return found
