@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scopekit.graph.index import Index
-from scopekit.graph.slices import is_test
+from scopekit.graph.index.index import Index
+from scopekit.graph.reach.slices import is_test
 from scopekit.parsers.css.sheet import Rule
 from scopekit.parsers.summary import Element, Literal
 from scopekit.transaction.change import Change

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from benchmarks.timing import program
-from scopekit.graph.cache import cache_home
+from scopekit.graph.index.cache import cache_home
 
 PACKAGES = {
     "@blocknote/react": "0.57.0",

@@ -21,7 +21,7 @@ from live import presence
 from live.guidance import Domain
 from live.models import DEFAULT_VARIANTS, MAX_VARIANTS, Brief, Event, Outcome, Round, Status, Variant
 from scopekit.errors import Refused, ScopekitError
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 
 Root = str | os.PathLike[str] | None
 STOP_SECONDS = 10

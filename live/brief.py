@@ -9,9 +9,9 @@ from live.guidance import GUIDANCE, Domain, domain_for, kind_of
 from live.models import Brief, Code
 from live.target import Target
 from scopekit.errors import ScopekitError
+from scopekit.graph.interpret.values import Markup
 from scopekit.graph.project import Graph
 from scopekit.graph.styles.catalog import styles_of
-from scopekit.graph.values import Markup
 from scopekit.locate.answer import describe
 from scopekit.locate.search import Located
 from scopekit.parsers.positions import indent_at

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from scopekit.errors import Refused
-from scopekit.graph.cache import cache_folder
+from scopekit.graph.index.cache import cache_folder
 from scopekit.transaction.files import lock_path, remove, write_atomically
 
 

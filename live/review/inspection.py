@@ -12,8 +12,8 @@ from scopekit.codemod.tailwind.change import holds_at, winner
 from scopekit.codemod.tailwind.offers import offered_tokens
 from scopekit.codemod.tailwind.setup import tailwind_for
 from scopekit.codemod.tailwind.utilities import split_class
-from scopekit.graph.nodes import Node
 from scopekit.graph.project import Graph
+from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.cascade import UNLAYERED, Applied, Winner, winner_of
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.matching import YES

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from scopekit.agents.hosts import HOSTS
 from scopekit.errors import ScopekitError
-from scopekit.graph.root import ancestors
+from scopekit.graph.index.root import ancestors
 from scopekit.transaction.change import Change, read_file
 from scopekit.transaction.files import write_atomically
 

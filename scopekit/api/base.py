@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
+from scopekit.graph.index.root import find_root
 from scopekit.graph.project import Graph
-from scopekit.graph.root import find_root
 from scopekit.transaction import recover
 
 

@@ -27,8 +27,8 @@ def read_input(name: str) -> bytes:
 
 
 def open_graph(arguments: Namespace) -> Graph:
+    from scopekit.graph.index.root import find_root
     from scopekit.graph.project import Graph
-    from scopekit.graph.root import find_root
     from scopekit.transaction import recover
 
     root = find_root(arguments.root)

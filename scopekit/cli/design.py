@@ -13,7 +13,7 @@ from scopekit.design_space import catalogue, models
 from scopekit.design_space.review import Review
 from scopekit.design_space.store import DesignStore
 from scopekit.errors import ScopekitError
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 
 Action = Callable[[Review, Namespace], Any]
 """Returns the document to print, or the document and the text that a person gets instead."""

@@ -5,10 +5,10 @@ import time
 from argparse import ArgumentParser, Namespace
 
 from scopekit.cli.common import print_json
-from scopekit.graph.cache import cache_folder
-from scopekit.graph.index import Index
-from scopekit.graph.packages import Packages
-from scopekit.graph.root import find_root
+from scopekit.graph.index.cache import cache_folder
+from scopekit.graph.index.index import Index
+from scopekit.graph.index.root import find_root
+from scopekit.graph.resolve.packages import Packages
 
 
 def configure_index(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from scopekit.agents.settings import OUR_HOOK
 from scopekit.agents.setup import carry_out, detect_hosts, own_command, plan
 from scopekit.cli.common import print_json
 from scopekit.errors import ScopekitError
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 from scopekit.transaction.diff import unified_diff
 
 

@@ -17,7 +17,7 @@ from live.sessions import Session, list_sessions
 from scopekit.cli.common import add_element, print_json, read_input, read_target
 from scopekit.cli.edit import print_diff
 from scopekit.errors import Refused, ScopekitError
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 
 STEPS = {
     "status": ("", "show the mode, the address, the pick and its variants"),

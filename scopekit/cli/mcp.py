@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 
 
 def configure_mcp(parser: ArgumentParser) -> None:

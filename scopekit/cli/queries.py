@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from scopekit.cli.common import add_target, open_graph, print_json, read_input, read_target
 from scopekit.errors import ScopekitError
-from scopekit.graph.recall import recall
+from scopekit.graph.index.recall import recall
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace

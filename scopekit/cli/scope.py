@@ -7,7 +7,7 @@ from typing import Any
 
 from scopekit.cli.common import add_target, open_graph, print_json, read_target
 from scopekit.errors import ScopekitError
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 from scopekit.guard.active import clear_scope, load_scope, require_scope, set_scope
 from scopekit.guard.scope import LEVELS
 from scopekit.guard.verdict import ASK_CODES, judgement

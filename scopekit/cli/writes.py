@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from scopekit.cli.common import add_target, open_graph, print_json, read_input, read_target
 from scopekit.design_space import host_tab
 from scopekit.errors import ScopekitError
-from scopekit.graph.root import find_root
+from scopekit.graph.index.root import find_root
 from scopekit.guard.verdict import Judgement, describe
 from scopekit.transaction import store
 from scopekit.transaction.change import Change

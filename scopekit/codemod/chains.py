@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.codemod.dependencies import rendered_as
-from scopekit.graph.nodes import Node, ancestors
-from scopekit.graph.operators import as_record
-from scopekit.graph.values import Closure, External, Markup, Obj, Styled, Value, options, truth
+from scopekit.graph.interpret.operators import as_record
+from scopekit.graph.interpret.values import Closure, External, Markup, Obj, Styled, Value, options, truth
+from scopekit.graph.render.nodes import Node, ancestors
 
 if TYPE_CHECKING:
     from scopekit.parsers.summary import Function

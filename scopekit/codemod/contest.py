@@ -15,7 +15,7 @@ from scopekit.parsers.css.sheet import Declaration
 if TYPE_CHECKING:
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Workspace
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.render.nodes import Node
 
 _SX_ONLY = ("typography", "padding-x", "padding-y", "margin-x", "margin-y")
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from scopekit.errors import Refused
-from scopekit.graph.values import NULL, External, Styled
+from scopekit.graph.interpret.values import NULL, External, Styled
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from scopekit.codemod.target import Target
-    from scopekit.graph.nodes import Node
-    from scopekit.graph.values import Markup, Value
+    from scopekit.graph.interpret.values import Markup, Value
+    from scopekit.graph.render.nodes import Node
 
 SYSTEM = ("@mui/",)
 """Their components take `sx`."""

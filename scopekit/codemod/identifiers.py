@@ -15,8 +15,8 @@ from scopekit.parsers import summary as written
 
 if TYPE_CHECKING:
     from scopekit.codemod.target import Target
+    from scopekit.graph.interpret.values import Const, Markup
     from scopekit.graph.project import Graph
-    from scopekit.graph.values import Const, Markup
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "-")
 

@@ -15,15 +15,15 @@ from scopekit.codemod.rules import spelled_like
 from scopekit.codemod.target import where
 from scopekit.codemod.writers.placement import overlaps
 from scopekit.errors import Refused
-from scopekit.graph.operators import as_record
-from scopekit.graph.values import options
+from scopekit.graph.interpret.operators import as_record
+from scopekit.graph.interpret.values import options
 from scopekit.parsers.summary import Entry, Spread
 
 if TYPE_CHECKING:
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.graph.interpret.values import Markup
     from scopekit.graph.styles.cascade import Entrant, Winner
-    from scopekit.graph.values import Markup
 
 
 def is_set_elsewhere(target: Target, name: str) -> bool:

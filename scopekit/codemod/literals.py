@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from scopekit.graph.nodes import Text, leaves
-from scopekit.graph.values import Const, External, Items, Obj, Value, parts_of
+from scopekit.graph.interpret.values import Const, External, Items, Obj, Value, parts_of
+from scopekit.graph.render.nodes import Text, leaves
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.interpret.values import Markup
     from scopekit.graph.project import Graph
-    from scopekit.graph.values import Markup
+    from scopekit.graph.render.nodes import Node
 
 LABELS = frozenset({"key", "alt", "title", "aria-label", "placeholder"})
 """Attributes that should say what the text says, or that only need to be distinct."""

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 from scopekit.codemod.chains import Link, chain_of
 from scopekit.codemod.target import Target, shared_refusal, where
 from scopekit.errors import Refused
-from scopekit.graph.values import is_null
+from scopekit.graph.interpret.values import is_null
 from scopekit.parsers.summary import Name, Spread
 
 if TYPE_CHECKING:
     from scopekit.codemod.workspace import Workspace
     from scopekit.codemod.writers.base import Writer
-    from scopekit.graph.values import Markup
+    from scopekit.graph.interpret.values import Markup
 
     Adder = Callable[[Writer, int, str, int, list[str]], str]
     """Takes the writer, the element, its attribute, the component and the names to try. Returns the new prop."""

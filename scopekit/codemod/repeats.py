@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from scopekit.codemod.chains import lineage
 from scopekit.codemod.dependencies import rendered_as
-from scopekit.graph.libraries import ROUTERS, shape_of
-from scopekit.graph.nodes import Alt, Loop, Node, Part, Portal, nodes_in
-from scopekit.graph.values import NULL, External, Items, Markup, Obj, OneOf, Value, parts_of
+from scopekit.graph.interpret.values import NULL, External, Items, Markup, Obj, OneOf, Value, parts_of
+from scopekit.graph.libraries.shapes import ROUTERS, shape_of
+from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Portal, nodes_in
 from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from scopekit.codemod.contest import Contest
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Mark, Workspace
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.cascade import Applied
     from scopekit.parsers.css.sheet import Declaration, Dialect, Rule
 

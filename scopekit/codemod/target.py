@@ -21,9 +21,9 @@ from scopekit.codemod.repeats import (
     render_prop_host,
 )
 from scopekit.errors import Refused
-from scopekit.graph.nodes import Node
-from scopekit.graph.render import PLACEHOLDER
-from scopekit.graph.values import Markup
+from scopekit.graph.interpret.values import Markup
+from scopekit.graph.render.nodes import Node
+from scopekit.graph.render.renderer import PLACEHOLDER
 
 if TYPE_CHECKING:
     from scopekit.codemod.wishes import Wish

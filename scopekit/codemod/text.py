@@ -17,8 +17,8 @@ from scopekit.codemod.parts import outermost_seen
 from scopekit.codemod.passing import carry, names_for, new_prop_note, pass_value
 from scopekit.codemod.target import where
 from scopekit.errors import Refused
-from scopekit.graph.nodes import Alt, Loop, Node, Part, Text
-from scopekit.graph.values import Const, Joined, Markup, Value, options, text_of
+from scopekit.graph.interpret.values import Const, Joined, Markup, Value, options, text_of
+from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
 from scopekit.parsers import summary as written
 
 if TYPE_CHECKING:

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from scopekit.codemod.contest import Contest
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Mark, Workspace
-    from scopekit.graph.nodes import Node
-    from scopekit.graph.values import Const
+    from scopekit.graph.interpret.values import Const
+    from scopekit.graph.render.nodes import Node
     from scopekit.locate.seen import Seen
 
 _PSEUDO_ELEMENTS = {

@@ -23,9 +23,9 @@ from scopekit.transaction.change import Change
 
 if TYPE_CHECKING:
     from scopekit.codemod.writers.base import Writer
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.interpret.values import Const, Markup
     from scopekit.graph.project import Graph
-    from scopekit.graph.values import Const, Markup
+    from scopekit.graph.render.nodes import Node
 
 _COMPILED = rb"! tailwindcss v\d|/\*# sourceMappingURL="
 

@@ -20,8 +20,8 @@ from scopekit.design_space.promotion import writable
 from scopekit.design_space.sources import Sources, require_exact
 from scopekit.design_space.store import DesignStore
 from scopekit.errors import Refused, ScopekitError
-from scopekit.graph.nodes import Text, leaves
-from scopekit.graph.values import text_of
+from scopekit.graph.interpret.values import text_of
+from scopekit.graph.render.nodes import Text, leaves
 from scopekit.locate.refs import ANCHOR
 from scopekit.transaction.change import Change
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from scopekit.graph.index import Index
+from scopekit.graph.index.index import Index
 from scopekit.graph.project import Graph
 
 

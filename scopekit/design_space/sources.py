@@ -15,8 +15,8 @@ from scopekit.design_space.design_graph import design_graph
 from scopekit.design_space.files import DesignFiles
 from scopekit.design_space.models import Json, contexts_of
 from scopekit.errors import Refused, ScopekitError
-from scopekit.graph.nodes import Node
-from scopekit.graph.values import Markup
+from scopekit.graph.interpret.values import Markup
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.refs import in_snapshot, read_ref
 from scopekit.locate.search import Located, Match, Note, locate
 from scopekit.locate.seen import Seen

@@ -12,14 +12,14 @@ from contextlib import contextmanager, suppress
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from scopekit.graph.imports import Resolver
-from scopekit.graph.index import Index, module_name
-from scopekit.graph.slices import Slice, is_test
+from scopekit.graph.index.index import Index, module_name
+from scopekit.graph.reach.slices import Slice, is_test
+from scopekit.graph.resolve.imports import Resolver
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
-    from scopekit.graph.forest import Forest
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.render.forest import Forest
+    from scopekit.graph.render.nodes import Node
 
 MAX_WHOLE_FILES = 800  # With more markup files than this, a question renders only the files that bear on it.
 MAX_WHOLE_RENDERS = 25_000  # The same, with more elements and component calls on all its pages.
@@ -70,7 +70,7 @@ class Graph:
         return bool(self.cache["is_large"])
 
     def _overflows(self) -> bool:
-        from scopekit.graph.render import OverBudgetError
+        from scopekit.graph.render.renderer import OverBudgetError
 
         try:
             return self._whole(MAX_WHOLE_RENDERS).truncated
@@ -121,7 +121,7 @@ class Graph:
         return self._kept(None, lambda: self._render([it for it in self._pages() if not is_test(it)], None, budget))
 
     def _slice(self, paths: Iterable[str], max_callers: int) -> Forest:
-        from scopekit.graph.render import OverBudgetError
+        from scopekit.graph.render.renderer import OverBudgetError
 
         seeds = tuple(sorted(path for path in paths if not is_test(path) and not path.endswith(STYLE_SUFFIXES)))
 
@@ -137,8 +137,8 @@ class Graph:
         return self._kept((seeds, max_callers), render)
 
     def _render(self, paths: list[str], part: Slice | None = None, budget: float = inf) -> Forest:
-        from scopekit.graph.forest import Forest
-        from scopekit.graph.modules import Linker
+        from scopekit.graph.interpret.modules import Linker
+        from scopekit.graph.render.forest import Forest
 
         self.index.summaries(paths)
         return Forest(Linker(self.index, self.resolver), paths, part, budget)

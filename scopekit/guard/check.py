@@ -15,8 +15,8 @@ from functools import cache
 from hashlib import file_digest
 from typing import TYPE_CHECKING
 
-from scopekit.graph.disk import settled_stamp, stamp
-from scopekit.graph.files import FileTree
+from scopekit.graph.index.disk import settled_stamp, stamp
+from scopekit.graph.index.files import FileTree
 from scopekit.guard.active import BASELINE, REPORTED, damaged, has_scope, save
 from scopekit.guard.judge import judge
 from scopekit.guard.scope import VERSION, Scope

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.interpret.values import Closure, Markup, Obj
+from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.catalog import styles_of
-from scopekit.graph.values import Closure, Markup, Obj
 from scopekit.guard.paths import design_around
 from scopekit.guard.rule_reach import users_beyond
 from scopekit.guard.scope import Pick, Region, Scope

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Set
 
-from scopekit.graph.nodes import Node
-from scopekit.graph.values import Const, Obj, Value, is_null
+from scopekit.graph.interpret.values import Const, Obj, Value, is_null
+from scopekit.graph.render.nodes import Node
 from scopekit.guard.markup import Edit
 from scopekit.guard.territory import Territory
 from scopekit.guard.values import Appearances, Place

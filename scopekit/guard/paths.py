@@ -73,7 +73,7 @@ def _is_generated(root: str, path: str, head: bytes, is_indexed: bool) -> bool:
     folded = path.lower()
     if is_indexed:
         return ".gen" in folded and re.search(GENERATED_NAME, folded) is not None
-    from scopekit.graph.files import OUTPUT_FOLDERS
+    from scopekit.graph.index.files import OUTPUT_FOLDERS
 
     names = path.split("/")[:-1]
     return re.search(GENERATED_NAME, folded) is not None or any(

@@ -17,9 +17,9 @@ from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.transaction.change import Change, as_bytes, read_file
 
 if TYPE_CHECKING:
-    from scopekit.graph.imports import Resolver
-    from scopekit.graph.index import Index
+    from scopekit.graph.index.index import Index
     from scopekit.graph.project import Graph
+    from scopekit.graph.resolve.imports import Resolver
     from scopekit.guard.territory import Territory
 
 LINKS = rb"(?:composes|@(?:extend|apply|import|use|forward))\b[^;{}]*"

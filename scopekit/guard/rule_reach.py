@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scopekit.errors import ScopekitError
-from scopekit.graph.nodes import Node
+from scopekit.graph.interpret.values import spelled_as
+from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.loading import is_module
-from scopekit.graph.values import spelled_as
 from scopekit.guard.rules import RuleEdit, is_confined, required_names, subject_names
 from scopekit.guard.territory import UNFOLLOWED, Territory
 from scopekit.guard.verdict import Reason, reason

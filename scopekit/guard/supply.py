@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.render.nodes import Node
 from scopekit.guard.markup import CAUSES, Edit
 from scopekit.guard.scope import Region
 from scopekit.guard.spans import Span

@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.nodes import Node, ancestors, nodes_in
+from scopekit.graph.render.nodes import Node, ancestors, nodes_in
 from scopekit.guard.scope import Pick, Scope
 from scopekit.guard.spans import Span, follow, wholes
 from scopekit.transaction.change import as_bytes
 
 if TYPE_CHECKING:
+    from scopekit.graph.interpret.values import Markup
     from scopekit.graph.project import Graph
-    from scopekit.graph.values import Markup
 
 UNFOLLOWED = "perhaps others: the page is too large to follow in full"
 

@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Set
 from typing import TYPE_CHECKING
 
-from scopekit.graph.nodes import Node, Text, leaves
-from scopekit.graph.values import (
+from scopekit.graph.interpret.values import (
     Closure,
     Const,
     External,
@@ -21,9 +20,10 @@ from scopekit.graph.values import (
     Value,
     parts_of,
 )
+from scopekit.graph.render.nodes import Node, Text, leaves
 
 if TYPE_CHECKING:
-    from scopekit.graph.index import Index
+    from scopekit.graph.index.index import Index
 
 Place = tuple[str, int, int]
 MAX_DEPTH = 12  # Lazy values may nest without end.

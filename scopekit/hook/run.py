@@ -66,7 +66,7 @@ def _scoped_root(given: list[str], event: dict[str, object]) -> str | None:
 def _prompt_context(given: list[str], event: dict[str, object]) -> str:
     try:
         from scopekit.design_space.activity import activity_block
-        from scopekit.graph.root import find_root
+        from scopekit.graph.index.root import find_root
 
         return activity_block(find_root(given[0] if given else None, str(event.get("cwd") or "")))
     except Exception as error:  # A failing exit would discard the user's prompt.

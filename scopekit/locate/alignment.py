@@ -10,9 +10,9 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from scopekit.graph.nodes import Node, dom_ancestors
-from scopekit.graph.render import PLACEHOLDER
-from scopekit.graph.values import text_of
+from scopekit.graph.interpret.values import text_of
+from scopekit.graph.render.nodes import Node, dom_ancestors
+from scopekit.graph.render.renderer import PLACEHOLDER
 from scopekit.locate.likeness import OFF_PAGE
 from scopekit.locate.order import START, Order
 from scopekit.locate.seen import Seen

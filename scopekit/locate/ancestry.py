@@ -11,7 +11,7 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 from math import inf
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.alignment import Maker
 from scopekit.locate.likeness import OFF_PAGE, Likeness
 from scopekit.locate.seen import Seen

@@ -9,18 +9,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
-from scopekit.graph.render import ANY_ROW
+from scopekit.graph.interpret.values import Const, Joined, Markup, Obj
+from scopekit.graph.render.renderer import ANY_ROW
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
 from scopekit.graph.styles.catalog import NOT_LOADED, UNSURE, styles_of
 from scopekit.graph.styles.own import shown
-from scopekit.graph.values import Const, Joined, Markup, Obj
 from scopekit.locate import reports
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES
 from scopekit.parsers.positions import position_at
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.nodes import Node
     from scopekit.locate.search import Located, Match
     from scopekit.parsers.css.sheet import Declaration, Rule
 

@@ -17,8 +17,8 @@ from scopekit.graph.styles.shorthands import css_name, longhands, parts_of
 from scopekit.parsers.css.sheet import SELF
 
 if TYPE_CHECKING:
-    from scopekit.graph.index import Index
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.index.index import Index
+    from scopekit.graph.render.nodes import Node
 
 _INHERITED = ("color", "font-size", "font-weight")
 _RESTING = {

@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import ClassUse, module_hash, readings
+from scopekit.graph.interpret.classes import ClassUse, module_hash, readings
 from scopekit.locate.kinship import Kinship, pedigree
 from scopekit.locate.seen import CUT, Seen
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
-    from scopekit.graph.index import Index
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.index.index import Index
+    from scopekit.graph.render.nodes import Node
 
 _GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
 _STYLED_NAME = re.compile(r"(?:.*__)?([A-Z]\w*)-(?:sc-[\w-]+|[a-z0-9]{5,8}-\d+)|css-[a-z0-9]+-([A-Z][a-z]\w*)")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from scopekit.graph.nodes import Node
-from scopekit.graph.values import spelled_as, spellings
+from scopekit.graph.interpret.values import spelled_as, spellings
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.ancestry import Clue
 from scopekit.locate.mention import Mention
 from scopekit.locate.order import START

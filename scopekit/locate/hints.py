@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.alignment import BEAM, Maker
 from scopekit.locate.spots import elements_at, project_path
 

@@ -10,10 +10,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scopekit.errors import ScopekitError
+from scopekit.graph.reach import components
 from scopekit.graph.styles.catalog import Reached, styles_of
 from scopekit.graph.styles.lookup import rules_naming, rules_touching
 from scopekit.graph.styles.takers import takers
-from scopekit.locate import components, reports
+from scopekit.locate import reports
 from scopekit.locate.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
 from scopekit.locate.owner import by_site, candidates, class_files, distinct
 from scopekit.locate.selector import select
@@ -21,9 +22,9 @@ from scopekit.locate.spots import elements_at, project_path
 from scopekit.parsers.dialects import SOURCE_SUFFIXES, STYLE_SUFFIXES
 
 if TYPE_CHECKING:
+    from scopekit.graph.interpret.values import Markup
     from scopekit.graph.project import Graph
     from scopekit.graph.styles.tokens import Use
-    from scopekit.graph.values import Markup
     from scopekit.parsers.css.sheet import Rule
 
 _TOKEN = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,.*)?\)|(--[\w-]+)")

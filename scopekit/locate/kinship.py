@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from scopekit.graph.nodes import Node
-from scopekit.graph.values import options, text_of
+from scopekit.graph.interpret.values import options, text_of
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.seen import CUT
 from scopekit.locate.traits import name_key
 

@@ -11,12 +11,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import readings
-from scopekit.graph.nodes import Node, dom_ancestors
+from scopekit.graph.interpret.classes import readings
+from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.locate.seen import CUT, Seen
 
 if TYPE_CHECKING:
-    from scopekit.graph.index import Index
+    from scopekit.graph.index.index import Index
     from scopekit.locate.likeness import Likeness
 
 MAX_SEED_FILES = 40

@@ -12,17 +12,17 @@ from functools import lru_cache
 from math import inf, log
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import folded, readings
-from scopekit.graph.values import spelled_as
+from scopekit.graph.interpret.classes import folded, readings
+from scopekit.graph.interpret.values import spelled_as
 from scopekit.locate.class_costs import ClassCosts, Look, SeenClasses
 from scopekit.locate.seen import CUT, SVG_TAGS, Seen
 from scopekit.locate.traits import PRESENT, Traits, attribute_key, name_key, squash
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
-    from scopekit.graph.forest import Forest
-    from scopekit.graph.index import Index
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.index.index import Index
+    from scopekit.graph.render.forest import Forest
+    from scopekit.graph.render.nodes import Node
 
 Feature = tuple[str, str]
 CLASS, MODULE_CLASS, TEXT, NAME = ".", "_", '"', "<"

@@ -18,10 +18,10 @@ from scopekit.locate.owner import by_site, distinct
 from scopekit.parsers.dialects import SOURCE_SUFFIXES
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.interpret.values import Markup
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.cascade import Applied
-    from scopekit.graph.values import Markup
     from scopekit.parsers.css.sheet import Rule
 
 MAX_LABEL = 60

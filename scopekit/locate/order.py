@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from heapq import heappop, heappush
 
-from scopekit.graph.nodes import Alt, Loop, Node, Part
+from scopekit.graph.render.nodes import Alt, Loop, Node, Part
 from scopekit.locate.traits import may_be_transparent, written_texts
 
 MISSING = 4.0

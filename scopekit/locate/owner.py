@@ -19,8 +19,8 @@ from scopekit.locate.selector import select
 from scopekit.parsers.css.nesting import split_outside_brackets
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.cascade import Applied
 
 MAX_COUNTED = 3  # In a large project, all uses are counted for this many elements; for more, those that match.

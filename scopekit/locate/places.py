@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf, log1p
 from typing import NamedTuple
 
-from scopekit.graph.nodes import Alt, Loop, Node, Part, Text
-from scopekit.graph.values import is_opaque
+from scopekit.graph.interpret.values import is_opaque
+from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
 from scopekit.locate.traits import may_be_transparent
 
 _IMPOSSIBLE, _UNUSUAL = 6.0, 1.5

@@ -11,8 +11,8 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from scopekit.graph.nodes import Node
-from scopekit.graph.values import spellings
+from scopekit.graph.interpret.values import spellings
+from scopekit.graph.render.nodes import Node
 from scopekit.locate import refs
 from scopekit.locate.alignment import Aligner, Maker
 from scopekit.locate.ancestry import Ancestry

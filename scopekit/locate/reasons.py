@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scopekit.graph.nodes import Node, Text, leaves
-from scopekit.graph.values import Const, text_of
+from scopekit.graph.interpret.values import Const, text_of
+from scopekit.graph.render.nodes import Node, Text, leaves
 from scopekit.locate.seen import CUT, Seen
 from scopekit.locate.traits import squash
 from scopekit.parsers.positions import line_at

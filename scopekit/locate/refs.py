@@ -6,7 +6,7 @@ import json
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.nodes import Node, dom_ancestors
+from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.locate.alignment import BEAM, Maker
 from scopekit.locate.evidence import bad_evidence
 from scopekit.locate.seen import Seen

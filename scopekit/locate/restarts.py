@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import cached_property
 
-from scopekit.graph.nodes import Node
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.likeness import Likeness
 from scopekit.locate.seen import Seen
 from scopekit.locate.traits import may_be_transparent

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from scopekit.graph.nodes import Node
-from scopekit.graph.values import Markup
+from scopekit.graph.interpret.values import Markup
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence import bad_evidence, checked
 from scopekit.locate.seen import Seen
 

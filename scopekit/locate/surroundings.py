@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from scopekit.graph.nodes import Node, Within
+from scopekit.graph.render.nodes import Node, Within
 from scopekit.locate.seen import CUT
 from scopekit.locate.traits import name_key
 

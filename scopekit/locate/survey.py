@@ -14,8 +14,8 @@ from scopekit.locate.surroundings import Surroundings
 from scopekit.locate.wording import Phrasebook
 
 if TYPE_CHECKING:
-    from scopekit.graph.forest import Forest
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.forest import Forest
     from scopekit.locate.appearance import Appearance
 
 

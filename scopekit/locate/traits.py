@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from functools import cached_property, lru_cache
 
-from scopekit.graph.nodes import Node, Part, Text, leaves
-from scopekit.graph.operators import COMPUTED, as_record
-from scopekit.graph.values import Const, External, Joined, Value, is_opaque, options, spellings
+from scopekit.graph.interpret.operators import COMPUTED, as_record
+from scopekit.graph.interpret.values import Const, External, Joined, Value, is_opaque, options, spellings
+from scopekit.graph.render.nodes import Node, Part, Text, leaves
 from scopekit.parsers.css.sheet import HOLE
 
 _NOT_ATTRIBUTES = frozenset(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import cached_property
 from math import inf
 
-from scopekit.graph.nodes import Alt, Loop, Node, Part, Text
+from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
 from scopekit.locate.likeness import Likeness
 from scopekit.locate.seen import CUT
 from scopekit.locate.traits import shown_as

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from scopekit.codemod.editing import edit
 from scopekit.errors import ScopekitError
-from scopekit.graph.nodes import Text, leaves
+from scopekit.graph.interpret.values import text_of
 from scopekit.graph.project import Graph
-from scopekit.graph.values import text_of
+from scopekit.graph.render.nodes import Text, leaves
 from scopekit.locate.search import locate
 from scopekit.parsers.dialects import summarize
 from scopekit.transaction.store import revert

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scopekit.graph import render
+from scopekit.graph.render import renderer as render
 from tests.support.markup import marked_project, outline
 
 

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from scopekit.errors import ScopekitError
-from scopekit.graph.index import Index
-from scopekit.graph.root import find_root
+from scopekit.graph.index.index import Index
+from scopekit.graph.index.root import find_root
 from tests.support.projects import write_project
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from scopekit.graph.imports import Resolver
-from scopekit.graph.index import Index
+from scopekit.graph.index.index import Index
+from scopekit.graph.resolve.imports import Resolver
 from tests.support.projects import run_cli, write_project
 
 

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from scopekit.graph import disk, store, words
-from scopekit.graph.cache import cache_folder, cache_home
-from scopekit.graph.index import Index
-from scopekit.graph.watch import can_watch
+from scopekit.graph.index import disk, store, words
+from scopekit.graph.index.cache import cache_folder, cache_home
+from scopekit.graph.index.index import Index
+from scopekit.graph.index.watch import can_watch
 from scopekit.parsers import dialects
 from tests.support.projects import read_project, run_cli, write_project
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scopekit import Project
-from scopekit.graph.cache import cache_folder
+from scopekit.graph.index.cache import cache_folder
 from tests.support.mcp import mcp_client
 from tests.support.projects import read_project, run_cli, write_project
 

@@ -39,8 +39,8 @@ def test_a_warm_query(root, arguments):
 
 
 def test_a_repeated_question_is_not_worked_out_again(root):
-    assert "scopekit.graph.forest" in imported(root, "owner", ".tag")
-    assert "scopekit.graph.forest" not in imported(root, "owner", ".tag")
+    assert "scopekit.graph.render.forest" in imported(root, "owner", ".tag")
+    assert "scopekit.graph.render.forest" not in imported(root, "owner", ".tag")
 
 
 @pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse", "UserPromptSubmit"])

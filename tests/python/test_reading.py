@@ -7,9 +7,9 @@ import textwrap
 
 import pytest
 
-from scopekit.graph.nodes import Alt, Loop, Node, Text
+from scopekit.graph.interpret.values import is_null, spellings
 from scopekit.graph.project import Graph
-from scopekit.graph.values import is_null, spellings
+from scopekit.graph.render.nodes import Alt, Loop, Node, Text
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import summarize
 from tests.support.projects import EXAMPLES, position_of, run_cli, write_project

@@ -369,7 +369,7 @@ def test_dash_loads_every_sheet_in_its_assets(project):
 
 
 def test_an_answer_that_was_cut_off_says_so(project, monkeypatch):
-    monkeypatch.setattr("scopekit.graph.render.MAX_RENDERS", 2)
+    monkeypatch.setattr("scopekit.graph.render.renderer.MAX_RENDERS", 2)
     assert [each.code for each in project(STRUCTURE).owner("li").diagnostics] == ["too-large"]
 
 

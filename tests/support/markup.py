@@ -3,9 +3,9 @@
 import re
 from html.parser import HTMLParser
 
-from scopekit.graph.nodes import Alt, Loop, Node, Portal
+from scopekit.graph.interpret.values import spellings
 from scopekit.graph.project import Graph
-from scopekit.graph.values import spellings
+from scopekit.graph.render.nodes import Alt, Loop, Node, Portal
 from scopekit.parsers.css.sheet import HOLE
 from tests.support.projects import split_files, write_project
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod.tailwind import config, defaults, values
 from scopekit.codemod.tailwind.theme import Theme
 from scopekit.codemod.tailwind.variables import apply_variables
-from scopekit.graph.root import ancestors
+from scopekit.graph.index.root import ancestors
 from scopekit.parsers.css.sheet import Rule, Sheet
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 

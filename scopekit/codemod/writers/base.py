@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from scopekit.codemod.draft import Draft
-    from scopekit.graph.values import Field
+    from scopekit.graph.interpret.values import Field
 
 
 class Option(NamedTuple):

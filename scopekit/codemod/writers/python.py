@@ -24,7 +24,7 @@ from scopekit.parsers.summary import Array, Spread
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from scopekit.graph.values import Field
+    from scopekit.graph.interpret.values import Field
 
 _HOLE = re.compile("\ue000(\\d+)\ue000")  # Stands for an f-string's expression while its CSS is edited.
 

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from scopekit.graph.classes import folded, readings
+from scopekit.graph.interpret.classes import folded, readings
+from scopekit.graph.interpret.values import spelled_as
 from scopekit.graph.project import FEW_CALLER_FILES, Graph
-from scopekit.graph.slices import is_test
+from scopekit.graph.reach.slices import is_test
 from scopekit.graph.styles.cascade import Applied
 from scopekit.graph.styles.loading import Bundle, Loading, is_module
 from scopekit.graph.styles.matching import MAYBE, YES, Matcher, Subject, at_rest, states
@@ -22,13 +23,12 @@ from scopekit.graph.styles.selectors import Compound, Selector, parse_selector, 
 from scopekit.graph.styles.shelf import Entry, Shelf
 from scopekit.graph.styles.sighted import Scene, Sighted, Sighting
 from scopekit.graph.styles.subjects import Subjects, Written
-from scopekit.graph.values import spelled_as
 from scopekit.parsers.css.sheet import HOLE, SELF, Rule
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
-    from scopekit.graph.forest import Forest
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.render.forest import Forest
+    from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.tokens import Token
 
 MAX_JOINT_FILES = 16  # Of a large project. More are rendered one by one, or their uses of one another multiply.

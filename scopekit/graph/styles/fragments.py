@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scopekit.graph.evaluate import call
-from scopekit.graph.values import (
+from scopekit.graph.interpret.evaluate import call
+from scopekit.graph.interpret.values import (
     Closure,
     Const,
     Items,
@@ -24,7 +24,7 @@ from scopekit.graph.values import (
 from scopekit.parsers.css.blocks import hole_spans
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.render.nodes import Node
     from scopekit.parsers.css.sheet import Declaration
 
 

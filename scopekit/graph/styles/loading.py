@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.globs import GLOB, matching
+from scopekit.graph.index.recall import recall_part
 from scopekit.graph.project import Graph
-from scopekit.graph.recall import recall_part
+from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.graph.styles.matching import MAYBE, NO, YES
 from scopekit.graph.styles.shelf import Shelf
 from scopekit.parsers.css.sheet import Load, Rule, Sheet, Statement
@@ -23,7 +23,7 @@ from scopekit.parsers.settings import table
 from scopekit.parsers.summary import Literal, Template
 
 if TYPE_CHECKING:
-    from scopekit.graph.index import Index
+    from scopekit.graph.index.index import Index
     from scopekit.parsers.summary import Diagnostic
 
 MAX_IMPORTERS = 24  # In a large project, how far the way to an entry point is followed.

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import readings
+from scopekit.graph.interpret.classes import readings
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.selectors import parse_selector
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES

@@ -11,8 +11,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from scopekit.graph.classes import folded
-from scopekit.graph.styles.dependencies import suits
+from scopekit.graph.interpret.classes import folded
+from scopekit.graph.libraries.vocabulary import suits
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, STYLE_SUFFIXES
 from scopekit.parsers.summary import Entry

@@ -10,10 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.styles.fragments import Holes, given_props
-from scopekit.graph.styles.shorthands import css_name
-from scopekit.graph.styles.subjects import styled_name
-from scopekit.graph.values import (
+from scopekit.graph.interpret.values import (
     Closure,
     Const,
     Field,
@@ -29,14 +26,17 @@ from scopekit.graph.values import (
     text_of,
     truth,
 )
+from scopekit.graph.styles.fragments import Holes, given_props
+from scopekit.graph.styles.shorthands import css_name
+from scopekit.graph.styles.subjects import styled_name
 from scopekit.parsers.css.nesting import nest
 from scopekit.parsers.css.parse import parse_sheet
 from scopekit.parsers.css.sheet import HOLE, SELF, Declaration, Rule
 from scopekit.parsers.positions import line_at, position_at
 
 if TYPE_CHECKING:
-    from scopekit.graph.index import Index
-    from scopekit.graph.nodes import Node
+    from scopekit.graph.index.index import Index
+    from scopekit.graph.render.nodes import Node
 
 MAX_NESTING = 8
 SOMETIMES = "it depends on a prop or on state"

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
-from scopekit.graph.classes import ClassUse, readings
-from scopekit.graph.nodes import Node
+from scopekit.graph.interpret.classes import ClassUse, readings
+from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.matching import ANYTHING, MAYBE, NO, YES, Subject, name_matches, value_matches
 from scopekit.graph.styles.selectors import AttributeTest, ClassTest
 from scopekit.graph.styles.subjects import Subjects, Written, is_private

@@ -9,13 +9,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from scopekit.graph.classes import ClassUse, classes_in, folded
-from scopekit.graph.nodes import Node, Text, leaves
-from scopekit.graph.styles.dependencies import tags_of
+from scopekit.graph.interpret.classes import ClassUse, classes_in, folded
+from scopekit.graph.interpret.values import (
+    Const,
+    Joined,
+    Obj,
+    StyledClass,
+    Value,
+    is_opaque,
+    options,
+    spelled_as,
+    spellings,
+)
+from scopekit.graph.libraries.vocabulary import tags_of
+from scopekit.graph.render.nodes import Node, Text, leaves
 from scopekit.graph.styles.matching import MAYBE, NO, YES, Subject, agreed, name_matches, value_matches
 from scopekit.graph.styles.names import STATE, ModuleName, Names
 from scopekit.graph.styles.selectors import AttributeTest, ClassTest
-from scopekit.graph.values import Const, Joined, Obj, StyledClass, Value, is_opaque, options, spelled_as, spellings
 from scopekit.parsers.css.sheet import HOLE, SELF
 from scopekit.parsers.summary import Entry, Literal
 

@@ -9,12 +9,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from scopekit.graph.interpret.values import Closure, Const, Items, Joined, Many, Maybe, Obj, StyledClass, Value, options
 from scopekit.graph.styles.fragments import given_props
-from scopekit.graph.values import Closure, Const, Items, Joined, Many, Maybe, Obj, StyledClass, Value, options
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.nodes import Node
 
 MAX_DEPTH = 12
 _CONSTANT = re.compile(rb"(?m)^(?:export\s+)?(?:const|let|var)\s+(\w+)")

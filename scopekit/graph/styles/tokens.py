@@ -10,15 +10,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from scopekit.graph.interpret.values import Const
 from scopekit.graph.styles.catalog import Catalog, Reached
 from scopekit.graph.styles.takers import values_of, written
-from scopekit.graph.values import Const
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.parsers.summary import Literal, Record, Spread
 
 if TYPE_CHECKING:
-    from scopekit.graph.nodes import Node
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.nodes import Node
     from scopekit.parsers.css.sheet import Declaration, Rule
 
 _COLOURED = (

@@ -1,0 +1,1 @@
+"""What routers and hosts show, and at which address."""

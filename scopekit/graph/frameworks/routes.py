@@ -1,0 +1,124 @@
+"""Tables of routes, and which of their branches an address shows.
+
+Invariant: a branch is ruled out only by a table that understands the address. A base path that is set elsewhere is
+allowed for by also matching the address's tails.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from scopekit.graph.interpret.values import UNKNOWN, Markup
+from scopekit.graph.render.nodes import Alt, Context, Part, Text
+from scopekit.parsers.css.sheet import HOLE
+
+Content = Callable[[Markup | None, Context], list[Part]]
+_REST = re.compile(r"\*.*|\$|\[\[?\.\.\..*|:\w+[*+]")
+_PARAMETER = re.compile(r"[:$\[].*")
+_STATIC, _DYNAMIC = 4, 2
+
+
+class Route(NamedTuple):
+    path: str
+    """Relative to its parent's unless it starts with `/`. It may hold `HOLE`."""
+    content: Content | None = None
+    """It shows its children where it asks `Context.outlet` for them. None shows just the children."""
+    children: Sequence[Route] = ()
+
+
+class Table:
+    def __init__(self) -> None:
+        self.ends: list[tuple[list[str], Branch]] = []
+        self._shown: dict[str, set[Branch] | None] = {}
+
+    def shown(self, url: str) -> set[Branch] | None:
+        """None if no route fits."""
+        if url not in self._shown:
+            parts = urlsplit(url)
+            path = parts.fragment.partition("?")[0] if parts.fragment.startswith("/") else parts.path
+            segments = [unquote(segment).lower() for segment in path.split("/") if segment]
+            found: set[Branch] = set()
+            for start in range(len(segments) + 1):
+                ranks = [(_rank(pattern, segments[start:]), pattern, end) for pattern, end in self.ends]
+                best = max((rank for rank, *_ in ranks), default=-1)
+                for rank, pattern, end in ranks:
+                    if rank >= 0 and (rank == best or any(HOLE in segment for segment in pattern)):
+                        found.update(end.lineage(self))
+                if best >= _DYNAMIC:
+                    break
+            self._shown[url] = found or None
+        return self._shown[url]
+
+
+class Branch:
+    __slots__ = ("outer", "table")
+
+    def __init__(self, table: Table, outer: Branch | None) -> None:
+        self.table, self.outer = table, outer
+
+    def lineage(self, table: Table) -> Iterator[Branch]:
+        branch: Branch | None = self
+        while branch and branch.table is table:
+            yield branch
+            branch = branch.outer
+
+    def is_shown(self, url: str) -> bool:
+        shown = self.table.shown(url)
+        return (shown is None or self in shown) and (self.outer is None or self.outer.is_shown(url))
+
+
+def _rank(pattern: list[str], segments: list[str]) -> int:
+    """Higher for a closer fit, and negative for none."""
+    if not pattern:
+        return -1 if segments else _DYNAMIC
+    first, rest = pattern[0], pattern[1:]
+    if _REST.fullmatch(first):
+        return 0
+    if HOLE in first:
+        return max(_rank(rest, segments[start:]) for start in range(len(segments) + 1))
+    skipped = _rank(rest, segments) if first.endswith("?") else -1
+    worth = _DYNAMIC if _PARAMETER.fullmatch(first) else _STATIC if segments[:1] == [first.rstrip("?").lower()] else 0
+    tail = _rank(rest, segments[1:]) if segments and worth else -1
+    return max(skipped, tail + worth if tail >= 0 else -1)
+
+
+def render_routes(routes: Sequence[Route], site: Markup | None, context: Context) -> list[Part]:
+    table = Table()
+    placed = _place(routes, "", table, context.route)
+    return _alternatives(placed, site, context)
+
+
+class _Placed(NamedTuple):
+    route: Route
+    branch: Branch
+    children: list[_Placed]
+
+
+def _place(routes: Sequence[Route], base: str, table: Table, outer: Branch | None) -> list[_Placed]:
+    placed = []
+    for route in routes:
+        branch = Branch(table, outer)
+        path = route.path if route.path.startswith("/") else f"{base}/{route.path}"
+        if route.path or not route.children:
+            table.ends.append(([segment for segment in path.split("/") if segment], branch))
+        placed.append(_Placed(route, branch, _place(route.children, path.removesuffix("*"), table, branch)))
+    return placed
+
+
+def _alternatives(placed: list[_Placed], site: Markup | None, context: Context) -> list[Part]:
+    branches: list[list[Part]] = [[]]
+    for route, branch, children in placed:
+
+        def outlet(at: Markup | None, inner: Context, children: list[_Placed] = children) -> list[Part]:
+            return _alternatives(children, at, inner) if children else []
+
+        inner = context._replace(route=branch, outlet=outlet, optional=True)
+        branches.append((route.content or outlet)(site, inner))
+    return [Alt(branches)]
+
+
+def show_outlet(site: Markup | None, context: Context) -> list[Part]:
+    return context.outlet(site, context) if context.outlet else [Text(UNKNOWN)]

@@ -1,0 +1,1 @@
+"""Find, read, search and cache the files of a project."""

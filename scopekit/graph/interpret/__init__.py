@@ -1,0 +1,1 @@
+"""Work out what expressions are worth, without running anything."""

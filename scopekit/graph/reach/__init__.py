@@ -1,0 +1,1 @@
+"""Who uses what: call sites, and the instances that they make."""

@@ -1,0 +1,1 @@
+"""Turn values into the elements of a page, keeping every alternative."""
