@@ -27,7 +27,7 @@ from scopekit.codemod.css_values import css_name
 from scopekit.codemod.planner import plan
 from scopekit.codemod.wishes import Outcome, Plan, Wish
 from scopekit.graph.project import Graph
-from scopekit.locate.search import locate
+from scopekit.locate.search.decision import locate
 from scopekit.transaction.change import Change
 from scopekit.transaction.diff import unified_diff
 from scopekit.transaction.store import apply, revert

@@ -12,9 +12,9 @@ from scopekit.errors import ScopekitError
 from scopekit.graph.interpret.values import Markup
 from scopekit.graph.project import Graph
 from scopekit.graph.styles.catalog import styles_of
-from scopekit.locate.answer import describe
-from scopekit.locate.search import Located
+from scopekit.locate.search.decision import Located
 from scopekit.parsers.positions import indent_at
+from scopekit.queries.answer import describe
 
 MAX_CODE_CHARACTERS = 5000
 MAX_RULES = 12

@@ -19,7 +19,7 @@ from live.models import Batch, Brief, Event, Outcome, Round
 from live.starters import starters
 from live.target import owner_of
 from scopekit.errors import Refused, ScopekitError
-from scopekit.locate.search import locate
+from scopekit.locate.search.decision import locate
 from scopekit.transaction.files import write_atomically
 
 MAX_SCREENSHOT_BYTES = 32 * 1024 * 1024

@@ -25,7 +25,7 @@ from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.project import Graph
 from scopekit.guard.derive import scope_of
 from scopekit.guard.scope import scope_of_files
-from scopekit.locate.search import Located, locate
+from scopekit.locate.search.decision import Located, locate
 from scopekit.transaction.diff import unified_diff
 from scopekit.transaction.merge import Conflict
 

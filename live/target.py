@@ -13,7 +13,7 @@ from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.project import Graph
 from scopekit.guard.scope import Scope
 from scopekit.guard.spans import follow
-from scopekit.locate.search import Located, Match, locate
+from scopekit.locate.search.decision import Located, Match, locate
 from scopekit.parsers.positions import position_at
 from scopekit.transaction.change import as_bytes, as_text, path_inside
 

@@ -17,8 +17,8 @@ from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.cascade import UNLAYERED, Applied, Winner, winner_of
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.matching import YES
-from scopekit.locate.search import locate
-from scopekit.locate.seen import Seen
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.search.decision import locate
 from scopekit.parsers.positions import position_at
 
 INHERITED = ("color", "font-", "line-height", "letter-spacing", "text-align", "text-transform")

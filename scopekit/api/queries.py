@@ -6,11 +6,11 @@ from typing import Any, Literal
 from scopekit.api.answers import Answer, Impact, Ownership
 from scopekit.api.base import ProjectBase
 from scopekit.errors import ScopekitError
-from scopekit.locate.answer import answer
-from scopekit.locate.evidence import read_evidence
-from scopekit.locate.impact import impact
-from scopekit.locate.owner import owner
-from scopekit.locate.search import locate
+from scopekit.locate.evidence.reading import read_evidence
+from scopekit.locate.search.decision import locate
+from scopekit.queries.answer import answer
+from scopekit.queries.impact import impact
+from scopekit.queries.owner import owner
 
 
 class Queries(ProjectBase):
@@ -43,8 +43,8 @@ class Queries(ProjectBase):
 
     def graph(self, name: str, form: Literal["mermaid", "dot", "json"] = "mermaid", *, url: str | None = None) -> str:
         """The neighbourhood of a file, or of anything that `impact` takes, as a diagram or node-link JSON."""
-        from scopekit.locate.export import export
-        from scopekit.locate.neighbourhood import neighbourhood
+        from scopekit.queries.export import export
+        from scopekit.queries.neighbourhood import neighbourhood
 
         with self.fresh() as graph:
             return export(neighbourhood(graph, name, url), form)

@@ -54,7 +54,7 @@ def read_target(arguments: Namespace) -> dict[str, Any] | None:
     """The evidence that the TARGET flags give, or None if none was given."""
     page = {"url": arguments.url} if arguments.url else {}
     if arguments.evidence:
-        from scopekit.locate.evidence import read_evidence
+        from scopekit.locate.evidence.reading import read_evidence
 
         found = read_evidence(read_input(arguments.evidence))
         if len(found) > 1:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from scopekit.graph.project import Graph
-    from scopekit.locate.reports import Answer, Impact, Ownership
+    from scopekit.queries.reports import Answer, Impact, Ownership
 
 EXIT_CODES = {"exact": 0, "none": 1, "ambiguous": 3}
 SHOWN = 10
@@ -49,7 +49,7 @@ def run_locate(arguments: Namespace) -> int:
         return _run_batch(open_graph(arguments), arguments.file or "-", page)
     if not target and not arguments.file and sys.stdin.isatty():
         raise ScopekitError("usage", "Name a file of evidence, pipe one in, or give --selector or --at.")
-    from scopekit.locate.evidence import read_evidence
+    from scopekit.locate.evidence.reading import read_evidence
 
     questions = [target] if target else read_evidence(read_input(arguments.file or "-"))
     graph = open_graph(arguments)
@@ -65,14 +65,14 @@ def run_locate(arguments: Namespace) -> int:
 
 
 def _answer(graph: Graph, evidence: dict[str, Any]) -> Answer:
-    from scopekit.locate.answer import answer
-    from scopekit.locate.search import locate
+    from scopekit.locate.search.decision import locate
+    from scopekit.queries.answer import answer
 
     return answer(graph, locate(graph, evidence))
 
 
 def _run_batch(graph: Graph, name: str, page: dict[str, str]) -> int:
-    from scopekit.locate.evidence import read_evidence
+    from scopekit.locate.evidence.reading import read_evidence
 
     for lines in _arrivals(name):
         graph.refresh()
@@ -115,7 +115,7 @@ def configure_owner(parser: ArgumentParser) -> None:
 
 def run_owner(arguments: Namespace) -> int:
     def compute(graph: Graph) -> Ownership:
-        from scopekit.locate.owner import owner
+        from scopekit.queries.owner import owner
 
         return owner(graph, arguments.selector, arguments.url)
 
@@ -143,7 +143,7 @@ def configure_impact(parser: ArgumentParser) -> None:
 
 def run_impact(arguments: Namespace) -> int:
     def compute(graph: Graph) -> Impact:
-        from scopekit.locate.impact import impact
+        from scopekit.queries.impact import impact
 
         return impact(graph, arguments.name, arguments.url)
 
@@ -157,8 +157,8 @@ def configure_graph(parser: ArgumentParser) -> None:
 
 
 def run_graph(arguments: Namespace) -> int:
-    from scopekit.locate.export import export
-    from scopekit.locate.neighbourhood import neighbourhood
+    from scopekit.queries.export import export
+    from scopekit.queries.neighbourhood import neighbourhood
 
     network = neighbourhood(open_graph(arguments), arguments.name, arguments.url)
     print(export(network, "json" if arguments.json else arguments.format))

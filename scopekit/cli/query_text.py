@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
-    from scopekit.locate import reports
+    from scopekit.queries import reports
 
 Item = TypeVar("Item")
 FRAMES = 3

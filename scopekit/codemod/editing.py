@@ -9,8 +9,8 @@ from scopekit.codemod.planner import plan
 from scopekit.codemod.wishes import Extent, Reach, Wish
 from scopekit.errors import Refused, ScopekitError
 from scopekit.guard.judge import hold_to_active_scope
-from scopekit.locate.answer import answer
-from scopekit.locate.search import locate
+from scopekit.locate.search.decision import locate
+from scopekit.queries.answer import answer
 from scopekit.transaction.diff import unified_diff
 from scopekit.transaction.store import apply
 

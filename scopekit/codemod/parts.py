@@ -15,7 +15,7 @@ from scopekit.codemod.sx import spelled_for_sx
 if TYPE_CHECKING:
     from scopekit.codemod.target import Target
     from scopekit.codemod.workspace import Mark, Workspace
-    from scopekit.locate.seen import Seen
+    from scopekit.locate.evidence.seen import Seen
 
 _PART = re.compile(r"Mui[A-Z]\w*-[a-z]\w*")
 # These repeat classes in their own selectors, to outrank the input that they are built on.

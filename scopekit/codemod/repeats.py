@@ -17,7 +17,7 @@ from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
-    from scopekit.locate.seen import Seen
+    from scopekit.locate.evidence.seen import Seen
 
 _CALL_ONCE = (*ROUTERS, "formik")
 _BETWEEN_ITEMS = ("divider", "separator", "split")

@@ -28,8 +28,8 @@ from scopekit.graph.render.renderer import PLACEHOLDER
 if TYPE_CHECKING:
     from scopekit.codemod.wishes import Wish
     from scopekit.codemod.workspace import Workspace
-    from scopekit.locate.search import Match
-    from scopekit.locate.seen import Seen
+    from scopekit.locate.evidence.seen import Seen
+    from scopekit.locate.search.decision import Match
 
 _NAMED_PLACES = 3
 

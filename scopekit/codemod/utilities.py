@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from scopekit.codemod.workspace import Mark, Workspace
     from scopekit.graph.interpret.values import Const
     from scopekit.graph.render.nodes import Node
-    from scopekit.locate.seen import Seen
+    from scopekit.locate.evidence.seen import Seen
 
 _PSEUDO_ELEMENTS = {
     "before",

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
-    from scopekit.locate.search import Located
+    from scopekit.locate.search.decision import Located
     from scopekit.transaction.change import Change
 
 Reach: TypeAlias = Literal["instance", "all"]

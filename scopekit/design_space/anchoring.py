@@ -22,7 +22,7 @@ from scopekit.design_space.store import DesignStore
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.interpret.values import text_of
 from scopekit.graph.render.nodes import Text, leaves
-from scopekit.locate.refs import ANCHOR
+from scopekit.locate.search.refs import ANCHOR
 from scopekit.transaction.change import Change
 
 if TYPE_CHECKING:

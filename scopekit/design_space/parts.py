@@ -22,7 +22,7 @@ from scopekit.graph.styles.shorthands import longhands
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
-    from scopekit.locate.search import Located
+    from scopekit.locate.search.decision import Located
 
 HOST_SPECIFICITY = (0, 1, 0)  # The host's rules select by one attribute, and come after the page's own.
 

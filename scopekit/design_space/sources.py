@@ -17,11 +17,11 @@ from scopekit.design_space.models import Json, contexts_of
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.interpret.values import Markup
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.refs import in_snapshot, read_ref
-from scopekit.locate.search import Located, Match, Note, locate
-from scopekit.locate.seen import Seen
-from scopekit.locate.snapshot import read_snapshot
-from scopekit.locate.traits import Traits, squash
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.evidence.snapshot import read_snapshot
+from scopekit.locate.scoring.traits import Traits, squash
+from scopekit.locate.search.decision import Located, Match, Note, locate
+from scopekit.locate.search.refs import in_snapshot, read_ref
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph

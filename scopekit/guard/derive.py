@@ -26,9 +26,9 @@ from scopekit.guard.territory import (
 )
 from scopekit.guard.values import Place, place_of, shown_by, written_within
 from scopekit.guard.verdict import MAX_AFFECTED, Reason, reason
-from scopekit.locate.search import Located, locate
-from scopekit.locate.selector import select
-from scopekit.locate.spots import elements_at, project_path, read_place
+from scopekit.locate.evidence.spots import elements_at, project_path, read_place
+from scopekit.locate.search.decision import Located, locate
+from scopekit.locate.search.selector import select
 from scopekit.parsers.summary import Entry
 from scopekit.transaction.change import as_text
 

@@ -11,7 +11,7 @@ from scopekit.errors import ScopekitError
 from scopekit.graph.interpret.values import text_of
 from scopekit.graph.project import Graph
 from scopekit.graph.render.nodes import Text, leaves
-from scopekit.locate.search import locate
+from scopekit.locate.search.decision import locate
 from scopekit.parsers.dialects import summarize
 from scopekit.transaction.store import revert
 from tests.support.projects import read_project, write_project

@@ -3,8 +3,8 @@
 import pytest
 
 from scopekit.graph import project
-from scopekit.locate.owner import owner
-from scopekit.locate.search import locate
+from scopekit.locate.search.decision import locate
+from scopekit.queries.owner import owner
 from tests.support.markup import Page, marked_project, mention, place_of
 
 SHOP = """

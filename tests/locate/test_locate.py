@@ -2,7 +2,7 @@
 
 import pytest
 
-from scopekit.locate.search import locate
+from scopekit.locate.search.decision import locate
 from tests.support.markup import Page, marked_project, mention, place_of
 
 

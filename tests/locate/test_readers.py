@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scopekit.errors import ScopekitError
-from scopekit.locate.evidence import read_evidence
-from scopekit.locate.mention import read_mention
-from scopekit.locate.search import locate
+from scopekit.locate.evidence.mention import read_mention
+from scopekit.locate.evidence.reading import read_evidence
+from scopekit.locate.search.decision import locate
 from tests.support.markup import Page, marked_project, mention
 
 BOARD = """

@@ -5,7 +5,7 @@ import json
 import networkx
 import pytest
 
-from scopekit.locate.export import MERMAID_EDGES, export
+from scopekit.queries.export import MERMAID_EDGES, export
 from tests.support.projects import run_cli, write_project
 
 SHOP = """

@@ -55,7 +55,7 @@ def _address(question: tuple[object, ...]) -> tuple[str, bytes]:
 
 @cache
 def _code_stamp() -> int:
-    return sum(code_stamp(os.path.join(PACKAGE_FOLDER, part)) for part in ("graph", "locate"))
+    return sum(code_stamp(os.path.join(PACKAGE_FOLDER, part)) for part in ("graph", "locate", "queries"))
 
 
 def _print_of(index: Index, method: str, *arguments: str) -> int:

@@ -21,7 +21,7 @@ _CUT = "…"
 
 
 class Sighting(Protocol):
-    """What is needed of `scopekit.locate.seen.Seen`."""
+    """What is needed of `scopekit.locate.evidence.seen.Seen`."""
 
     tag: str
     elided: bool

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from scopekit.graph.interpret.values import text_of
 from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.graph.render.renderer import PLACEHOLDER
-from scopekit.locate.likeness import OFF_PAGE
-from scopekit.locate.order import START, Order
-from scopekit.locate.seen import Seen
-from scopekit.locate.survey import Survey
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring.likeness import OFF_PAGE
+from scopekit.locate.scoring.order import START, Order
+from scopekit.locate.scoring.survey import Survey
 
 BEAM = 7.0
 LOOKAHEAD = 3  # Levels compared inside an element. An only child is free, because wrappers say little.

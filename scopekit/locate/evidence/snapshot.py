@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 
-from scopekit.locate.evidence import bad_evidence
-from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.evidence.reading import bad_evidence
+from scopekit.locate.evidence.seen import CUT, Seen
 
 MAX_DEPTH = 512
 _OPENING = re.compile(r'<([a-z][^\s<>/]*)((?: [^\s="]+="[^"]*")*)>')

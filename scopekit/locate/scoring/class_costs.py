@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.classes import ClassUse, module_hash, readings
-from scopekit.locate.kinship import Kinship, pedigree
-from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.evidence.seen import CUT, Seen
+from scopekit.locate.scoring.kinship import Kinship, pedigree
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:

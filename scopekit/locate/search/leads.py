@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.classes import readings
 from scopekit.graph.render.nodes import Node, dom_ancestors
-from scopekit.locate.seen import CUT, Seen
+from scopekit.locate.evidence.seen import CUT, Seen
 
 if TYPE_CHECKING:
     from scopekit.graph.index.index import Index
-    from scopekit.locate.likeness import Likeness
+    from scopekit.locate.scoring.likeness import Likeness
 
 MAX_SEED_FILES = 40
 _MAX_WORDS = _MAX_WORD_LENGTH = 80

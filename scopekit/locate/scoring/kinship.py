@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from scopekit.graph.interpret.values import options, text_of
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.seen import CUT
-from scopekit.locate.traits import name_key
+from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring.traits import name_key
 
 _VAGUE_WORDS = frozenset({"core", "design", "icon", "icons", "js", "lab", "material", "react", "system", "ui"})
 _CLASS_PREFIXES = {"antd": "ant", "@ant-design/icons": "anticon", "primereact": "p", "material-ui": "mui"}

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.values import Const, text_of
 from scopekit.graph.render.nodes import Node, Text, leaves
-from scopekit.locate.seen import CUT, Seen
-from scopekit.locate.traits import squash
+from scopekit.locate.evidence.seen import CUT, Seen
+from scopekit.locate.scoring.traits import squash
 from scopekit.parsers.positions import line_at
 
 if TYPE_CHECKING:
-    from scopekit.locate.rankings import Ranking
+    from scopekit.locate.search.rankings import Ranking
 
 _MAX_CLASSES = 3
 _MAX_TEXT = 40

@@ -8,12 +8,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.alignment import BEAM, Maker
-from scopekit.locate.spots import elements_at, project_path
+from scopekit.locate.evidence.spots import elements_at, project_path
+from scopekit.locate.search.alignment import BEAM, Maker
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
-    from scopekit.locate.rankings import Ranking
+    from scopekit.locate.search.rankings import Ranking
 
 _WORST_FIT = 5.0
 _MAX_OWNERS = 6

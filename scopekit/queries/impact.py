@@ -14,12 +14,12 @@ from scopekit.graph.reach import components
 from scopekit.graph.styles.catalog import Reached, styles_of
 from scopekit.graph.styles.lookup import rules_naming, rules_touching
 from scopekit.graph.styles.takers import takers
-from scopekit.locate import reports
-from scopekit.locate.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
-from scopekit.locate.owner import by_site, candidates, class_files, distinct
-from scopekit.locate.selector import select
-from scopekit.locate.spots import elements_at, project_path
+from scopekit.locate.evidence.spots import elements_at, project_path
+from scopekit.locate.search.selector import select
 from scopekit.parsers.dialects import SOURCE_SUFFIXES, STYLE_SUFFIXES
+from scopekit.queries import reports
+from scopekit.queries.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
+from scopekit.queries.owner import by_site, candidates, class_files, distinct
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.values import Markup

@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from scopekit.locate.evidence import bad_evidence
-from scopekit.locate.seen import CUT, SVG_TAGS, Seen
-from scopekit.locate.snapshot import MAX_DEPTH
+from scopekit.locate.evidence.reading import bad_evidence
+from scopekit.locate.evidence.seen import CUT, SVG_TAGS, Seen
+from scopekit.locate.evidence.snapshot import MAX_DEPTH
 
 _FIELD = re.compile(r"[ \t>]*(artboard|source|react|dom|text|children|id|comment):[ \t]*(.*)")
 _HOP = re.compile(r'([a-zA-Z][\w-]*)(?:#([^.\[]*))?(.*?)(?:\[screen="(.*)"\])?(?:\[(\d{1,9})/(\d{1,9})\])?')

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
 from scopekit.graph.styles.lookup import rules_naming
 from scopekit.graph.styles.selectors import parse_selector, readable_selectors
-from scopekit.locate import reports
-from scopekit.locate.answer import cut_off_since, describe, diagnostics, rule_key, rule_report, shared_rules, styling
-from scopekit.locate.search import _shared_call_sites
-from scopekit.locate.selector import select
+from scopekit.locate.search.decision import _shared_call_sites
+from scopekit.locate.search.selector import select
 from scopekit.parsers.css.nesting import split_outside_brackets
+from scopekit.queries import reports
+from scopekit.queries.answer import cut_off_since, describe, diagnostics, rule_key, rule_report, shared_rules, styling
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph

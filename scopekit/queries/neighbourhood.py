@@ -13,9 +13,9 @@ import networkx
 
 from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
 from scopekit.graph.styles.own import shown
-from scopekit.locate.impact import reach_of, source_path
-from scopekit.locate.owner import by_site, distinct
 from scopekit.parsers.dialects import SOURCE_SUFFIXES
+from scopekit.queries.impact import reach_of, source_path
+from scopekit.queries.owner import by_site, distinct
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.values import Markup

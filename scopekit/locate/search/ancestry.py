@@ -12,10 +12,10 @@ from itertools import count
 from math import inf
 
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.alignment import Maker
-from scopekit.locate.likeness import OFF_PAGE, Likeness
-from scopekit.locate.seen import Seen
-from scopekit.locate.traits import may_be_transparent
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring.likeness import OFF_PAGE, Likeness
+from scopekit.locate.scoring.traits import may_be_transparent
+from scopekit.locate.search.alignment import Maker
 
 _BEAM = 4.0
 _BREAK = 6.0  # For a parent that the source does not lead to.

@@ -6,17 +6,17 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.graph.project import collector_paused
-from scopekit.locate.likeness import Likeness
-from scopekit.locate.order import Order
-from scopekit.locate.places import Places
-from scopekit.locate.restarts import Restarts
-from scopekit.locate.surroundings import Surroundings
-from scopekit.locate.wording import Phrasebook
+from scopekit.locate.scoring.likeness import Likeness
+from scopekit.locate.scoring.order import Order
+from scopekit.locate.scoring.places import Places
+from scopekit.locate.scoring.surroundings import Surroundings
+from scopekit.locate.scoring.wording import Phrasebook
+from scopekit.locate.search.restarts import Restarts
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.render.forest import Forest
-    from scopekit.locate.appearance import Appearance
+    from scopekit.locate.scoring.appearance import Appearance
 
 
 class Survey:
@@ -32,7 +32,7 @@ class Survey:
 
     @cached_property
     def appearance(self) -> Appearance:
-        from scopekit.locate.appearance import Appearance
+        from scopekit.locate.scoring.appearance import Appearance
 
         return Appearance(self._index)
 

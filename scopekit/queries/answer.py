@@ -14,14 +14,14 @@ from scopekit.graph.render.renderer import ANY_ROW
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
 from scopekit.graph.styles.catalog import NOT_LOADED, UNSURE, styles_of
 from scopekit.graph.styles.own import shown
-from scopekit.locate import reports
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES
 from scopekit.parsers.positions import position_at
+from scopekit.queries import reports
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.render.nodes import Node
-    from scopekit.locate.search import Located, Match
+    from scopekit.locate.search.decision import Located, Match
     from scopekit.parsers.css.sheet import Declaration, Rule
 
 MAX_DIAGNOSTICS = 3  # Of one file.

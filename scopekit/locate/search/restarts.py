@@ -6,9 +6,9 @@ from collections import Counter
 from functools import cached_property
 
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.likeness import Likeness
-from scopekit.locate.seen import Seen
-from scopekit.locate.traits import may_be_transparent
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring.likeness import Likeness
+from scopekit.locate.scoring.traits import may_be_transparent
 
 _MAX_DESCENDANTS = 24
 _MAX_HOLDERS = 400  # A feature that more nodes have leads nowhere.

@@ -8,7 +8,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part
-from scopekit.locate.traits import may_be_transparent, written_texts
+from scopekit.locate.scoring.traits import may_be_transparent, written_texts
 
 MISSING = 4.0
 """For an element that should be there and is not."""

@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.interpret.values import spellings
 from scopekit.graph.render.nodes import Node
-from scopekit.locate import refs
-from scopekit.locate.alignment import Aligner, Maker
-from scopekit.locate.ancestry import Ancestry
-from scopekit.locate.clues import Clues, mention_clues, pick_clues
-from scopekit.locate.evidence import MAX_EVIDENCE_BYTES, bad_evidence
-from scopekit.locate.hints import hinted_files, weigh_hint
-from scopekit.locate.leads import MAX_SEED_FILES, is_tied, rarest_words
-from scopekit.locate.mention import Mention, read_mention
-from scopekit.locate.pick import Pick, read_pick
-from scopekit.locate.seen import Seen
-from scopekit.locate.snapshot import element_at, read_path, read_snapshot
-from scopekit.locate.survey import Survey, survey_of
+from scopekit.locate.evidence.mention import Mention, read_mention
+from scopekit.locate.evidence.pick import Pick, read_pick
+from scopekit.locate.evidence.reading import MAX_EVIDENCE_BYTES, bad_evidence
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.evidence.snapshot import element_at, read_path, read_snapshot
+from scopekit.locate.scoring.clues import Clues, mention_clues, pick_clues
+from scopekit.locate.scoring.survey import Survey, survey_of
+from scopekit.locate.search import refs
+from scopekit.locate.search.alignment import Aligner, Maker
+from scopekit.locate.search.ancestry import Ancestry
+from scopekit.locate.search.hints import hinted_files, weigh_hint
+from scopekit.locate.search.leads import MAX_SEED_FILES, is_tied, rarest_words
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -167,7 +167,7 @@ def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | Non
 
 
 def _by_selector(ranking: Ranking, selector: str) -> None:
-    from scopekit.locate.selector import select
+    from scopekit.locate.search.selector import select
 
     def is_guess(node: Node) -> bool:
         """Almost any selector may match inside a dependency's DOM."""

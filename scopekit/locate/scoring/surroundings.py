@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from scopekit.graph.render.nodes import Node, Within
-from scopekit.locate.seen import CUT
-from scopekit.locate.traits import name_key
+from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring.traits import name_key
 
 
 class Surroundings:

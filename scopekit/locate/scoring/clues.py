@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from scopekit.graph.interpret.values import spelled_as, spellings
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.ancestry import Clue
-from scopekit.locate.mention import Mention
-from scopekit.locate.order import START
-from scopekit.locate.pick import Pick
-from scopekit.locate.seen import CUT, Seen
-from scopekit.locate.survey import Survey
-from scopekit.locate.wording import Wording
+from scopekit.locate.evidence.mention import Mention
+from scopekit.locate.evidence.pick import Pick
+from scopekit.locate.evidence.seen import CUT, Seen
+from scopekit.locate.scoring.order import START
+from scopekit.locate.scoring.survey import Survey
+from scopekit.locate.scoring.wording import Wording
+from scopekit.locate.search.ancestry import Clue
 
 _INNER_PLACE = 0.6
 
@@ -40,7 +40,7 @@ def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
 
 
 def pick_clues(survey: Survey, pick: Pick) -> Clues:
-    from scopekit.locate.appearance import observed
+    from scopekit.locate.scoring.appearance import observed
 
     clues = _text_clues(survey, pick.text)
     if (rank := pick.rank) is not None:

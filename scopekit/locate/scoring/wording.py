@@ -9,9 +9,9 @@ from functools import cached_property
 from math import inf
 
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
-from scopekit.locate.likeness import Likeness
-from scopekit.locate.seen import CUT
-from scopekit.locate.traits import shown_as
+from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring.likeness import Likeness
+from scopekit.locate.scoring.traits import shown_as
 from scopekit.parsers.css.sheet import HOLE
 
 _MISFIT = 3.5  # Over what it costs to put the whole text down to an unknown value.

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.classes import folded, readings
 from scopekit.graph.interpret.values import spelled_as
-from scopekit.locate.class_costs import ClassCosts, Look, SeenClasses
-from scopekit.locate.seen import CUT, SVG_TAGS, Seen
-from scopekit.locate.traits import PRESENT, Traits, attribute_key, name_key, squash
+from scopekit.locate.evidence.seen import CUT, SVG_TAGS, Seen
+from scopekit.locate.scoring.class_costs import ClassCosts, Look, SeenClasses
+from scopekit.locate.scoring.traits import PRESENT, Traits, attribute_key, name_key, squash
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:

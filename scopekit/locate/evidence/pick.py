@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from scopekit.locate.evidence import bad_evidence
-from scopekit.locate.seen import Seen
+from scopekit.locate.evidence.reading import bad_evidence
+from scopekit.locate.evidence.seen import Seen
 
 _ID = re.compile(r"#([^\s>\\]+)")
 _TEST_ID = re.compile(r'\[data-testid="([^"]*)"\]')

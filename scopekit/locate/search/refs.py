@@ -7,12 +7,12 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.render.nodes import Node, dom_ancestors
-from scopekit.locate.alignment import BEAM, Maker
-from scopekit.locate.evidence import bad_evidence
-from scopekit.locate.seen import Seen
-from scopekit.locate.snapshot import MAX_DEPTH, element_at, read_path
-from scopekit.locate.survey import Survey
-from scopekit.locate.traits import attribute_key, may_be_transparent
+from scopekit.locate.evidence.reading import bad_evidence
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.evidence.snapshot import MAX_DEPTH, element_at, read_path
+from scopekit.locate.scoring.survey import Survey
+from scopekit.locate.scoring.traits import attribute_key, may_be_transparent
+from scopekit.locate.search.alignment import BEAM, Maker
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from scopekit.graph.interpret.values import Markup
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.evidence import bad_evidence, checked
-from scopekit.locate.seen import Seen
+from scopekit.locate.evidence.reading import bad_evidence, checked
+from scopekit.locate.evidence.seen import Seen
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
-    from scopekit.locate.rankings import Ranking
+    from scopekit.locate.search.rankings import Ranking
 
 MAX_MATCHES = 10
 _SAME_INSTANCE = 0.75
@@ -50,13 +50,13 @@ def locate(graph: Graph, evidence: Mapping[str, Any]) -> Located:
     given = checked(dict(evidence))
     if "at" in given:
         return _at(graph, given["at"])
-    from scopekit.locate.rankings import rank
+    from scopekit.locate.search.rankings import rank
 
     return _decided(rank(graph, given))
 
 
 def _decided(ranking: Ranking) -> Located:
-    from scopekit.locate.reasons import reasons
+    from scopekit.locate.search.reasons import reasons
 
     ordered = sorted(ranking.costs.items(), key=lambda pair: pair[1])
     sites: dict[tuple[str, int], list[tuple[Node, bool, float]]] = {}
@@ -86,7 +86,7 @@ def _shared_call_sites(instances: list[Node], above: tuple[str, int] | None = No
 
 
 def _at(graph: Graph, place: str) -> Located:
-    from scopekit.locate.spots import elements_at, project_path, read_place
+    from scopekit.locate.evidence.spots import elements_at, project_path, read_place
 
     parts = read_place(place)
     if parts is None:

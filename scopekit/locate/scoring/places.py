@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scopekit.graph.interpret.values import is_opaque
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
-from scopekit.locate.traits import may_be_transparent
+from scopekit.locate.scoring.traits import may_be_transparent
 
 _IMPOSSIBLE, _UNUSUAL = 6.0, 1.5
 

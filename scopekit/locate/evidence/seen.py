@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scopekit.locate.alignment import Aligner
-    from scopekit.locate.likeness import Likeness, Sighting
-    from scopekit.locate.survey import Survey
+    from scopekit.locate.scoring.likeness import Likeness, Sighting
+    from scopekit.locate.scoring.survey import Survey
+    from scopekit.locate.search.alignment import Aligner
 
 CUT = "…"
 SVG_TAGS = frozenset(

@@ -1,0 +1,1 @@
+"""Read what people and tools say of an element."""

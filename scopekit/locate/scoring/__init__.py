@@ -1,0 +1,1 @@
+"""How badly a node fits what was seen."""

@@ -1,0 +1,1 @@
+"""Find the nodes that fit best, and decide whether one stands out."""

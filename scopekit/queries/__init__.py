@@ -1,0 +1,1 @@
+"""The answers of locate, owner, impact and graph, as JSON."""
