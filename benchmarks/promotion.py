@@ -23,9 +23,9 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page, Request
 
-from scopekit.codemod.css_values import css_name
-from scopekit.codemod.planner import plan
-from scopekit.codemod.wishes import Outcome, Plan, Wish
+from scopekit.codemod.plan.css_values import css_name
+from scopekit.codemod.plan.planner import plan
+from scopekit.codemod.plan.wishes import Outcome, Plan, Wish
 from scopekit.graph.project import Graph
 from scopekit.locate.search.decision import locate
 from scopekit.transaction.change import Change

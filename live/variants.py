@@ -14,9 +14,9 @@ from live.models import Variant, VariantState
 from live.postcheck.check import check_files
 from live.postcheck.findings import card_text, report
 from live.target import Target
-from scopekit.codemod.planner import plan
+from scopekit.codemod.plan.planner import plan
+from scopekit.codemod.plan.wishes import Wish
 from scopekit.codemod.tailwind.setup import tailwind_for
-from scopekit.codemod.wishes import Wish
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.project import Graph
 from scopekit.guard.active import load_scope

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scopekit.codemod.css_values import UNITLESS, css_name, read_declarations
+from scopekit.codemod.plan.css_values import UNITLESS, css_name, read_declarations
 from scopekit.codemod.tailwind.theme import Theme
 from scopekit.codemod.tailwind.utilities import read_utility
 from scopekit.errors import ScopekitError

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from live.target import owner_of
-from scopekit.codemod.conditions import holds
+from scopekit.codemod.strategies.conditions import holds
 from scopekit.codemod.tailwind.change import holds_at, winner
 from scopekit.codemod.tailwind.offers import offered_tokens
 from scopekit.codemod.tailwind.setup import tailwind_for

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from scopekit.api.base import ProjectBase
-from scopekit.codemod.wishes import Reach
+from scopekit.codemod.plan.wishes import Reach
 from scopekit.design_space.anchoring import anchor
 from scopekit.design_space.folding import fold_tweaks
 from scopekit.design_space.promotion import promote

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from scopekit.api.base import ProjectBase
 from scopekit.codemod.editing import edit
-from scopekit.codemod.wishes import Reach
+from scopekit.codemod.plan.wishes import Reach
 from scopekit.errors import Refused
 
 

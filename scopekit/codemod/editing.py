@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from scopekit.codemod.css_values import checked, css_name
-from scopekit.codemod.planner import plan
-from scopekit.codemod.wishes import Extent, Reach, Wish
+from scopekit.codemod.plan.css_values import checked, css_name
+from scopekit.codemod.plan.planner import plan
+from scopekit.codemod.plan.wishes import Extent, Reach, Wish
 from scopekit.errors import Refused, ScopekitError
 from scopekit.guard.judge import hold_to_active_scope
 from scopekit.locate.search.decision import locate

@@ -10,8 +10,8 @@ from contextlib import nullcontext
 from itertools import count
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.planner import plan
-from scopekit.codemod.wishes import Wish
+from scopekit.codemod.plan.planner import plan
+from scopekit.codemod.plan.wishes import Wish
 from scopekit.design_space import layout, models
 from scopekit.design_space.commit import commit
 from scopekit.design_space.files import read_document

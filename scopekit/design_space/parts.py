@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.css_values import checked
-from scopekit.codemod.wishes import Declined, Place, Reach, Wish
+from scopekit.codemod.plan.css_values import checked
+from scopekit.codemod.plan.wishes import Declined, Place, Reach, Wish
 from scopekit.design_space.models import Json
 from scopekit.design_space.precedence import Declaration, beating, covered, declarations, groups, visible
 from scopekit.design_space.sources import Sources, enclosing_key, require_exact

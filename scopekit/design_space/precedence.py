@@ -13,7 +13,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scopekit.codemod.css_values import css_name, read_declarations
+from scopekit.codemod.plan.css_values import css_name, read_declarations
 from scopekit.design_space.models import Json
 from scopekit.design_space.store import is_set
 from scopekit.errors import ScopekitError

@@ -10,8 +10,8 @@ import copy
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.planner import plan
-from scopekit.codemod.wishes import Declined, Reach
+from scopekit.codemod.plan.planner import plan
+from scopekit.codemod.plan.wishes import Declined, Reach
 from scopekit.design_space import layout, models
 from scopekit.design_space.commit import commit
 from scopekit.design_space.files import DesignFiles, read_document

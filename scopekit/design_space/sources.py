@@ -9,7 +9,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.wishes import Reach
+from scopekit.codemod.plan.wishes import Reach
 from scopekit.design_space import layout, markdown
 from scopekit.design_space.design_graph import design_graph
 from scopekit.design_space.files import DesignFiles

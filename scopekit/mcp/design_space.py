@@ -8,7 +8,7 @@ from pydantic import Field
 
 from scopekit.api.designs import Anchored, Promotion
 from scopekit.api.project import Project
-from scopekit.codemod.wishes import Reach
+from scopekit.codemod.plan.wishes import Reach
 from scopekit.design_space.layout import encode_json
 from scopekit.errors import ScopekitError
 from scopekit.mcp.tools import tool

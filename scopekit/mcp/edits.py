@@ -7,7 +7,7 @@ from pydantic import Field
 
 from scopekit.api.edits import Edited
 from scopekit.api.project import Project
-from scopekit.codemod.wishes import Reach
+from scopekit.codemod.plan.wishes import Reach
 from scopekit.mcp.tools import tool
 
 TARGET = 'The element, as evidence for `locate`: {"at": "src/A.tsx:12"}, {"selector": …}, {"mention": …} and so on.'

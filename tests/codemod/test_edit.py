@@ -2,8 +2,8 @@
 
 import pytest
 
-from scopekit.codemod.planner import plan
-from scopekit.codemod.wishes import Wish
+from scopekit.codemod.plan.planner import plan
+from scopekit.codemod.plan.wishes import Wish
 from scopekit.graph.project import Graph
 from scopekit.locate.search.decision import locate
 from tests.support.edits import CONDITIONAL, FIELD, FIELD_PAGE, ROWS, TAILWIND, run

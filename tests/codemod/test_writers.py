@@ -2,8 +2,8 @@
 
 import pytest
 
-from scopekit.codemod.css_values import checked, css_name
-from scopekit.codemod.draft import Draft
+from scopekit.codemod.plan.css_values import checked, css_name
+from scopekit.codemod.plan.draft import Draft
 from scopekit.codemod.writers.choice import writer_for
 from scopekit.codemod.writers.declarations import set_declaration
 from scopekit.errors import Refused, ScopekitError

@@ -2,7 +2,7 @@ import pytest
 
 from live.postcheck.check import check_contrast, check_files
 from live.postcheck.findings import PATTERNS, card_text, finding, report
-from scopekit.codemod.css_values import camel_name, read_declarations
+from scopekit.codemod.plan.css_values import camel_name, read_declarations
 from scopekit.codemod.tailwind.defaults import NAMESPACES_4
 from scopekit.codemod.tailwind.theme import Theme
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from scopekit.codemod.draft import Draft
+from scopekit.codemod.plan.draft import Draft
 from scopekit.codemod.writers.choice import writer_for
 from scopekit.errors import Refused
 

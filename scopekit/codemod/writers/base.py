@@ -15,7 +15,7 @@ from scopekit.errors import Refused
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
     from scopekit.graph.interpret.values import Field
 
 

@@ -3,7 +3,7 @@
 import os
 from importlib import import_module
 
-from scopekit.codemod.draft import Draft
+from scopekit.codemod.plan.draft import Draft
 from scopekit.codemod.writers.base import Writer
 
 # suffix: (module, class). A module is imported only when a file needs it.

@@ -13,7 +13,7 @@ from scopekit.errors import Refused
 from scopekit.parsers.css.blocks import read_statements
 
 if TYPE_CHECKING:
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
     from scopekit.parsers.css.sheet import Dialect, Statement
 
 _DECLARATION = re.compile(r"([\w$-]+)(\s*:\s*)(.*?)(\s*!\s*important)?", re.DOTALL | re.IGNORECASE)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import tree_sitter_html
 from tree_sitter import Language, Node, Parser
 
-from scopekit.codemod.draft import Draft
+from scopekit.codemod.plan.draft import Draft
 from scopekit.codemod.writers.base import Writer
 from scopekit.codemod.writers.declarations import set_declaration
 from scopekit.errors import Refused

@@ -15,7 +15,7 @@ from scopekit.errors import Refused
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
     from scopekit.codemod.writers.base import Option
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")

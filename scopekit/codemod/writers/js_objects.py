@@ -5,8 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.css_values import as_number, camel_name
-from scopekit.codemod.system import has_shorthands, is_in_steps, property_of_key, shorthand_for, takes_plain_numbers
+from scopekit.codemod.plan.css_values import as_number, camel_name
+from scopekit.codemod.strategies.system import (
+    has_shorthands,
+    is_in_steps,
+    property_of_key,
+    shorthand_for,
+    takes_plain_numbers,
+)
 from scopekit.codemod.writers import js_source as js
 from scopekit.codemod.writers.placement import place, removable
 from scopekit.errors import Refused
@@ -14,7 +20,7 @@ from scopekit.errors import Refused
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
 
 _ENTRIES = ("pair", "shorthand_property_identifier", "spread_element")
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "class_declaration", "class")
 _REFERENCES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")

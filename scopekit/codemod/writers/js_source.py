@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
 
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\xa0\u200b\u2028\u2029\ufeff]")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from scopekit.codemod.draft import Draft
+    from scopekit.codemod.plan.draft import Draft
 
 _JOINERS = ("cn", "cx", "clsx", "classNames", "classnames", "twMerge", "twJoin")
 _TIGHT = ("identifier", "member_expression", "subscript_expression", "call_expression", "parenthesized_expression")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from scopekit.codemod.css_values import as_number, camel_name
-from scopekit.codemod.draft import Draft
-from scopekit.codemod.system import property_of_key
+from scopekit.codemod.plan.css_values import as_number, camel_name
+from scopekit.codemod.plan.draft import Draft
+from scopekit.codemod.strategies.system import property_of_key
 from scopekit.codemod.writers import python_source as py
 from scopekit.codemod.writers.base import Writer
 from scopekit.codemod.writers.declarations import set_declaration

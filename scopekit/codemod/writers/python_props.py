@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from scopekit.codemod.draft import Draft
+from scopekit.codemod.plan.draft import Draft
 from scopekit.codemod.writers import python_source as py
 from scopekit.errors import Refused
 from scopekit.parsers.python.syntax import parse

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from scopekit.codemod.draft import Draft
+from scopekit.codemod.plan.draft import Draft
 from scopekit.parsers.python.syntax import parse
 
 String = cst.SimpleString | cst.FormattedString

@@ -9,15 +9,15 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scopekit.codemod import dependencies
-from scopekit.codemod.passing import carry
-from scopekit.codemod.system import has_shorthands, in_steps
+from scopekit.codemod.plan import dependencies
+from scopekit.codemod.strategies.passing import carry
+from scopekit.codemod.strategies.system import has_shorthands, in_steps
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
-    from scopekit.codemod.contest import Contest
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
+    from scopekit.codemod.strategies.contest import Contest
     from scopekit.graph.project import Graph
 
 _LAYOUT = r"padding.*|margin.*|.*width|min-height|flex.*|.*gap"

@@ -8,13 +8,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scopekit.codemod import dependencies, inline
-from scopekit.codemod.passing import carry
-from scopekit.codemod.sx import spelled_for_sx
+from scopekit.codemod.plan import dependencies
+from scopekit.codemod.strategies import inline
+from scopekit.codemod.strategies.passing import carry
+from scopekit.codemod.strategies.sx import spelled_for_sx
 
 if TYPE_CHECKING:
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
     from scopekit.locate.evidence.seen import Seen
 
 _PART = re.compile(r"Mui[A-Z]\w*-[a-z]\w*")

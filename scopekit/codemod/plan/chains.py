@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.codemod.dependencies import rendered_as
+from scopekit.codemod.plan.dependencies import rendered_as
 from scopekit.graph.interpret.operators import as_record
 from scopekit.graph.interpret.values import Closure, External, Markup, Obj, Styled, Value, options, truth
 from scopekit.graph.render.nodes import Node, ancestors

@@ -8,8 +8,8 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.chains import lineage
-from scopekit.codemod.dependencies import rendered_as
+from scopekit.codemod.plan.chains import lineage
+from scopekit.codemod.plan.dependencies import rendered_as
 from scopekit.graph.interpret.values import NULL, External, Items, Markup, Obj, OneOf, Value, parts_of
 from scopekit.graph.libraries.shapes import ROUTERS, shape_of
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Portal, nodes_in

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.codemod.draft import Draft
-from scopekit.codemod.target import Target, describe
-from scopekit.codemod.wishes import Place
+from scopekit.codemod.plan.draft import Draft
+from scopekit.codemod.plan.target import Target, describe
+from scopekit.codemod.plan.wishes import Place
 from scopekit.codemod.writers.choice import writer_for
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.styles.shorthands import longhands

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 
 from tinycss2.color4 import parse_color
 
-from scopekit.codemod.literals import uses_of
-from scopekit.codemod.sx import spelled_for_sx
+from scopekit.codemod.plan.literals import uses_of
+from scopekit.codemod.strategies.sx import spelled_for_sx
 from scopekit.codemod.writers.declarations import set_declaration
 from scopekit.errors import Refused
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.parsers.css.sheet import SELF
 
 if TYPE_CHECKING:
-    from scopekit.codemod.contest import Contest
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
+    from scopekit.codemod.strategies.contest import Contest
     from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.cascade import Applied
     from scopekit.parsers.css.sheet import Declaration, Dialect, Rule

@@ -10,7 +10,7 @@ from scopekit.graph.interpret.values import NULL, External, Styled
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from scopekit.codemod.target import Target
+    from scopekit.codemod.plan.target import Target
     from scopekit.graph.interpret.values import Markup, Value
     from scopekit.graph.render.nodes import Node
 

@@ -10,14 +10,14 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.chains import Link, chain_of
-from scopekit.codemod.target import Target, shared_refusal, where
+from scopekit.codemod.plan.chains import Link, chain_of
+from scopekit.codemod.plan.target import Target, shared_refusal, where
 from scopekit.errors import Refused
 from scopekit.graph.interpret.values import is_null
 from scopekit.parsers.summary import Name, Spread
 
 if TYPE_CHECKING:
-    from scopekit.codemod.workspace import Workspace
+    from scopekit.codemod.plan.workspace import Workspace
     from scopekit.codemod.writers.base import Writer
     from scopekit.graph.interpret.values import Markup
 

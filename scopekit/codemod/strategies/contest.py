@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.conditions import holds
-from scopekit.codemod.system import property_of_key
+from scopekit.codemod.strategies.conditions import holds
+from scopekit.codemod.strategies.system import property_of_key
 from scopekit.codemod.writers.placement import overlaps
 from scopekit.graph.styles.cascade import Applied, Entrant, winner_of
 from scopekit.graph.styles.catalog import styles_of
@@ -13,8 +13,8 @@ from scopekit.graph.styles.matching import MAYBE, NO, YES
 from scopekit.parsers.css.sheet import Declaration
 
 if TYPE_CHECKING:
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Workspace
     from scopekit.graph.render.nodes import Node
 
 _SX_ONLY = ("typography", "padding-x", "padding-y", "margin-x", "margin-y")

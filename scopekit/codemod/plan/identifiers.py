@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.chains import components_in
-from scopekit.codemod.literals import LABELS, sites_given
+from scopekit.codemod.plan.chains import components_in
+from scopekit.codemod.plan.literals import LABELS, sites_given
 from scopekit.parsers import summary as written
 
 if TYPE_CHECKING:
-    from scopekit.codemod.target import Target
+    from scopekit.codemod.plan.target import Target
     from scopekit.graph.interpret.values import Const, Markup
     from scopekit.graph.project import Graph
 

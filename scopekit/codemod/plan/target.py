@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.codemod.chains import Link, chain_of, lineage
-from scopekit.codemod.repeats import (
+from scopekit.codemod.plan.chains import Link, chain_of, lineage
+from scopekit.codemod.plan.repeats import (
     echoes_of,
     instance_key,
     is_endless,
@@ -26,8 +26,8 @@ from scopekit.graph.render.nodes import Node
 from scopekit.graph.render.renderer import PLACEHOLDER
 
 if TYPE_CHECKING:
-    from scopekit.codemod.wishes import Wish
-    from scopekit.codemod.workspace import Workspace
+    from scopekit.codemod.plan.wishes import Wish
+    from scopekit.codemod.plan.workspace import Workspace
     from scopekit.locate.evidence.seen import Seen
     from scopekit.locate.search.decision import Match
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from scopekit.codemod import dependencies
-from scopekit.codemod.contest import Contest
-from scopekit.codemod.css_values import read_declarations
-from scopekit.codemod.helpers import carry_to_call
-from scopekit.codemod.literals import uses_of
-from scopekit.codemod.passing import carry, comes_by_spread, pass_style
-from scopekit.codemod.rules import spelled_like
-from scopekit.codemod.target import where
+from scopekit.codemod.plan import dependencies
+from scopekit.codemod.plan.css_values import read_declarations
+from scopekit.codemod.plan.literals import uses_of
+from scopekit.codemod.plan.target import where
+from scopekit.codemod.strategies.contest import Contest
+from scopekit.codemod.strategies.helpers import carry_to_call
+from scopekit.codemod.strategies.passing import carry, comes_by_spread, pass_style
+from scopekit.codemod.strategies.rules import spelled_like
 from scopekit.codemod.writers.placement import overlaps
 from scopekit.errors import Refused
 from scopekit.graph.interpret.operators import as_record
@@ -20,8 +20,8 @@ from scopekit.graph.interpret.values import options
 from scopekit.parsers.summary import Entry, Spread
 
 if TYPE_CHECKING:
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
     from scopekit.graph.interpret.values import Markup
     from scopekit.graph.styles.cascade import Entrant, Winner
 

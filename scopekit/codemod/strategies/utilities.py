@@ -9,10 +9,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.chains import lineage
-from scopekit.codemod.conditions import PASSING
-from scopekit.codemod.literals import uses_of
-from scopekit.codemod.passing import carry, comes_by_spread
+from scopekit.codemod.plan.chains import lineage
+from scopekit.codemod.plan.literals import uses_of
+from scopekit.codemod.strategies.conditions import PASSING
+from scopekit.codemod.strategies.passing import carry, comes_by_spread
 from scopekit.codemod.tailwind.change import holds_at, plan_change, surviving
 from scopekit.codemod.tailwind.setup import tailwind_for
 from scopekit.codemod.tailwind.utilities import Utility, read_utility, split_class
@@ -25,9 +25,9 @@ from scopekit.parsers.css.sheet import HOLE
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from scopekit.codemod.contest import Contest
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
+    from scopekit.codemod.strategies.contest import Contest
     from scopekit.graph.interpret.values import Const
     from scopekit.graph.render.nodes import Node
     from scopekit.locate.evidence.seen import Seen

@@ -9,21 +9,21 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scopekit.codemod import literals
-from scopekit.codemod.dependencies import drops_styles, maker, parses_text
-from scopekit.codemod.helpers import carry_to_call
-from scopekit.codemod.identifiers import find_reader
-from scopekit.codemod.parts import outermost_seen
-from scopekit.codemod.passing import carry, names_for, new_prop_note, pass_value
-from scopekit.codemod.target import where
+from scopekit.codemod.plan import literals
+from scopekit.codemod.plan.dependencies import drops_styles, maker, parses_text
+from scopekit.codemod.plan.identifiers import find_reader
+from scopekit.codemod.plan.target import where
+from scopekit.codemod.strategies.helpers import carry_to_call
+from scopekit.codemod.strategies.parts import outermost_seen
+from scopekit.codemod.strategies.passing import carry, names_for, new_prop_note, pass_value
 from scopekit.errors import Refused
 from scopekit.graph.interpret.values import Const, Joined, Markup, Value, options, text_of
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
 from scopekit.parsers import summary as written
 
 if TYPE_CHECKING:
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
     from scopekit.codemod.writers.base import Writer
 
 MAX_TEXT_LENGTH = 100_000

@@ -11,14 +11,15 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from scopekit.codemod import dependencies, inline, parts, rules, sx
-from scopekit.codemod.contest import Contest
-from scopekit.codemod.utilities import Utilities
+from scopekit.codemod.plan import dependencies
+from scopekit.codemod.strategies import inline, parts, rules, sx
+from scopekit.codemod.strategies.contest import Contest
+from scopekit.codemod.strategies.utilities import Utilities
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Mark, Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Mark, Workspace
 
 
 def set_style(work: Workspace, target: Target, name: str, value: str | None) -> Mark:

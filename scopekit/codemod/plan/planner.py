@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.css_values import checked, css_name
-from scopekit.codemod.dependencies import part_refusal, require_unmanaged
-from scopekit.codemod.passing import carry, pass_value
-from scopekit.codemod.styling import set_style
-from scopekit.codemod.target import Target, target_of, where
-from scopekit.codemod.text import set_text
-from scopekit.codemod.wishes import Declined, Outcome, Plan, Wish
-from scopekit.codemod.workspace import Mark, Workspace
+from scopekit.codemod.plan.css_values import checked, css_name
+from scopekit.codemod.plan.dependencies import part_refusal, require_unmanaged
+from scopekit.codemod.plan.target import Target, target_of, where
+from scopekit.codemod.plan.wishes import Declined, Outcome, Plan, Wish
+from scopekit.codemod.plan.workspace import Mark, Workspace
+from scopekit.codemod.strategies.passing import carry, pass_value
+from scopekit.codemod.strategies.styling import set_style
+from scopekit.codemod.strategies.text import set_text
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.styles.shorthands import longhands
 

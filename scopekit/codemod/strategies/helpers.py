@@ -7,16 +7,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scopekit.codemod.chains import Link, chain_of
-from scopekit.codemod.passing import carry, comes_by_spread, names_for
-from scopekit.codemod.target import shared_refusal, where
+from scopekit.codemod.plan.chains import Link, chain_of
+from scopekit.codemod.plan.target import shared_refusal, where
+from scopekit.codemod.strategies.passing import carry, comes_by_spread, names_for
 from scopekit.codemod.writers.base import Option
 from scopekit.errors import Refused
 
 if TYPE_CHECKING:
-    from scopekit.codemod.passing import Adder
-    from scopekit.codemod.target import Target
-    from scopekit.codemod.workspace import Workspace
+    from scopekit.codemod.plan.target import Target
+    from scopekit.codemod.plan.workspace import Workspace
+    from scopekit.codemod.strategies.passing import Adder
 
 
 def carry_to_call(work: Workspace, target: Target, attribute: str, add: Adder, start: int = 0) -> tuple[str, Option]:

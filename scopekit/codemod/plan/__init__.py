@@ -1,0 +1,1 @@
+"""Decide which instances a wish is for, and keep the drafts that grant it."""
