@@ -17,9 +17,9 @@ from typing import Any, Self
 
 from pydantic_core import to_jsonable_python
 
-from live import presence
-from live.guidance import Domain
 from live.models import DEFAULT_VARIANTS, MAX_VARIANTS, Brief, Event, Outcome, Round, Status, Variant
+from live.server import presence
+from live.variants.guidance import Domain
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.index.root import find_root
 

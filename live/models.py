@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from live.guidance import Domain
+from live.variants.guidance import Domain
 
 DEFAULT_VARIANTS = 3
 MAX_VARIANTS = 9  # One for each digit key.

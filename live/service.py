@@ -14,18 +14,19 @@ from typing import NamedTuple
 from aiohttp import web
 from yarl import URL
 
-from live import inject, presence, scoping
-from live.commands import command, serve_agent, serve_page
-from live.devserver import DevServer, recognise
-from live.hub import Hub
-from live.loop import Loop
 from live.models import DEFAULT_VARIANTS, Status
-from live.proxy import Proxy
 from live.review import handlers as review
-from live.server import LOOPBACK_NAMES, Surface
-from live.sessions import Session, list_sessions
-from live.stage import take_back_trials
-from live.static import StaticSite
+from live.server import inject, presence
+from live.server.app import LOOPBACK_NAMES, Surface
+from live.server.devserver import DevServer, recognise
+from live.server.hub import Hub
+from live.server.proxy import Proxy
+from live.server.static import StaticSite
+from live.variants import scoping
+from live.variants.commands import command, serve_agent, serve_page
+from live.variants.loop import Loop
+from live.variants.sessions import Session, list_sessions
+from live.variants.stage import take_back_trials
 from scopekit.api.project import Project
 from scopekit.errors import ScopekitError
 

@@ -10,11 +10,11 @@ from typing import Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, validate_call
 
-from live.hints import in_project
-from live.hub import Hub, Message
 from live.review.history import Direction, History, Section, Slot, effect
 from live.review.inspection import inspect
 from live.review.mirror import Mirror
+from live.server.hints import in_project
+from live.server.hub import Hub, Message
 from scopekit.api.designs import Promotion
 from scopekit.design_space.models import Json
 from scopekit.design_space.store import DesignStore

@@ -6,7 +6,7 @@ Invariant: a value whose origin is not in the project has none, and an origin th
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from live.target import owner_of
+from live.variants.target import owner_of
 from scopekit.codemod.strategies.conditions import holds
 from scopekit.codemod.tailwind.change import holds_at, winner
 from scopekit.codemod.tailwind.offers import offered_tokens

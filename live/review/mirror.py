@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 from typing import Any
 
-from live.hub import Hub
 from live.review.history import History
+from live.server.hub import Hub
 from scopekit.design_space.models import Json, contexts_of, normal_questions
 from scopekit.design_space.store import DesignStore
 from scopekit.design_space.waiting import HEARTBEAT_SECONDS, changes

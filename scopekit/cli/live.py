@@ -10,10 +10,11 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from live import api, presence
-from live.guidance import Domain
+from live import api
 from live.models import DEFAULT_VARIANTS, Brief, Event, Outcome, Round, Status
-from live.sessions import Session, list_sessions
+from live.server import presence
+from live.variants.guidance import Domain
+from live.variants.sessions import Session, list_sessions
 from scopekit.cli.common import add_element, print_json, read_input, read_target
 from scopekit.cli.edit import print_diff
 from scopekit.errors import Refused, ScopekitError

@@ -7,10 +7,11 @@ import anyio.to_thread
 from mcp.server.mcpserver import MCPServer
 from pydantic import Field
 
-from live import api, presence
-from live.guidance import Domain
+from live import api
 from live.models import DEFAULT_VARIANTS, Brief, Event, Outcome, Round, Status, Variant
-from live.sessions import list_sessions
+from live.server import presence
+from live.variants.guidance import Domain
+from live.variants.sessions import list_sessions
 from scopekit.api.project import Project
 from scopekit.errors import ScopekitError
 from scopekit.mcp.tools import tool

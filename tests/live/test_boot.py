@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from live import inject
-from live.devserver import recognise
-from live.hints import in_project
+from live.server import inject
+from live.server.devserver import recognise
+from live.server.hints import in_project
 from scopekit.errors import ScopekitError
 from tests.support.projects import write_project
 

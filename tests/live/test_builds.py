@@ -4,7 +4,7 @@ import json
 import time
 from types import SimpleNamespace
 
-from live.builds import Builds
+from live.server.builds import Builds
 
 ERROR = [{"message": "./app/page.jsx:7:18"}]
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from live import api
-from live.variants import with_markup
+from live.variants.changes import with_markup
 from scopekit.errors import Refused, ScopekitError
 from scopekit.guard.active import load_scope
 from tests.support.mcp import mcp_client

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from live import bandit
-from live.sessions import Session, list_sessions
+from live.variants import bandit
+from live.variants.sessions import Session, list_sessions
 from scopekit.errors import Refused, ScopekitError
 
 

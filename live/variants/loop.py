@@ -10,17 +10,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from live import bandit, scoping
-from live.brief import advise, brief_for
-from live.guidance import Domain, kind_of
-from live.hub import Hub, Message
 from live.models import Batch, Brief, Event, Outcome, Round
 from live.postcheck.check import check_contrast
 from live.postcheck.findings import report
-from live.sessions import Session
-from live.stage import Stage
-from live.target import Pin, Target, locate_choice, locate_pinned, owner_of, owner_of_file, pin_of
-from live.variants import Trial, prepare
+from live.server.hub import Hub, Message
+from live.variants import bandit, scoping
+from live.variants.brief import advise, brief_for
+from live.variants.changes import Trial, prepare
+from live.variants.guidance import Domain, kind_of
+from live.variants.sessions import Session
+from live.variants.stage import Stage
+from live.variants.target import Pin, Target, locate_choice, locate_pinned, owner_of, owner_of_file, pin_of
 from scopekit.errors import Refused, ScopekitError
 from scopekit.graph.project import Graph
 from scopekit.guard.derive import scope_of

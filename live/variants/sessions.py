@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from live.stores import read_store, write_store
+from live.variants.stores import read_store, write_store
 from scopekit.design_space.events import now
 from scopekit.errors import Refused, ScopekitError
 from scopekit.transaction.files import locked, private_folder

@@ -13,9 +13,9 @@ from aiohttp import web
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
-from live import inject
-from live.builds import Builds
-from live.hub import Hub
+from live.server import inject
+from live.server.builds import Builds
+from live.server.hub import Hub
 
 _HOP_BY_HOP = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer", "transfer-encoding"}

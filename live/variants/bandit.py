@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from live.stores import read_store, write_store
+from live.variants.stores import read_store, write_store
 from scopekit.design_space.events import now
 from scopekit.transaction.files import locked, private_folder
 

@@ -13,7 +13,7 @@ from typing import Any
 from live.models import Variant, VariantState
 from live.postcheck.check import check_files
 from live.postcheck.findings import card_text, report
-from live.target import Target
+from live.variants.target import Target
 from scopekit.codemod.plan.planner import plan
 from scopekit.codemod.plan.wishes import Wish
 from scopekit.codemod.tailwind.setup import tailwind_for

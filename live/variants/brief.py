@@ -4,10 +4,10 @@ import re
 import textwrap
 from typing import Any
 
-from live import bandit
-from live.guidance import GUIDANCE, Domain, domain_for, kind_of
 from live.models import Brief, Code
-from live.target import Target
+from live.variants import bandit
+from live.variants.guidance import GUIDANCE, Domain, domain_for, kind_of
+from live.variants.target import Target
 from scopekit.errors import ScopekitError
 from scopekit.graph.interpret.values import Markup
 from scopekit.graph.project import Graph

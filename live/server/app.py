@@ -17,13 +17,13 @@ from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
-from live.hub import Hub, Message
-from live.inject import PREFIX
+from live.server.hub import Hub, Message
+from live.server.inject import PREFIX
 from scopekit.errors import ScopekitError
 
 MAX_MESSAGE_BYTES = 16 * 1024 * 1024
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
-RUNTIME = Path(__file__).with_name("runtime")
+RUNTIME = Path(__file__).parent.with_name("runtime")
 _RUNTIME_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 _log = logging.getLogger(__name__)

@@ -11,13 +11,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, validate_call
 
-from live.guidance import Domain
-from live.hints import in_project
-from live.hub import Command, Hub, Message
-from live.loop import PAGE_PATIENCE_SECONDS, Loop
 from live.models import Batch, Brief, Event, Outcome, Round
-from live.starters import starters
-from live.target import owner_of
+from live.server.hints import in_project
+from live.server.hub import Command, Hub, Message
+from live.variants.guidance import Domain
+from live.variants.loop import PAGE_PATIENCE_SECONDS, Loop
+from live.variants.starters import starters
+from live.variants.target import owner_of
 from scopekit.errors import Refused, ScopekitError
 from scopekit.locate.search.decision import locate
 from scopekit.transaction.files import write_atomically

@@ -7,7 +7,7 @@ import json
 import time
 from contextlib import suppress
 
-from live.hub import Hub
+from live.server.hub import Hub
 
 
 class Builds:

@@ -9,8 +9,8 @@ from pathlib import Path
 from aiohttp import web
 from watchfiles import DefaultFilter, awatch
 
-from live import inject
-from live.hub import Hub
+from live.server import inject
+from live.server.hub import Hub
 
 _FRESH = {"Cache-Control": "no-store"}
 _PAGE_PARTS = frozenset({".html", ".htm", ".css", ".js", ".mjs", ".svg"})

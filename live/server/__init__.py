@@ -1,0 +1,1 @@
+"""Stand between the browser and the app, and carry messages."""

@@ -1,0 +1,1 @@
+"""Pick an element, and try changes on it one at a time."""
