@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scopekit.graph.index.index import Index
-from scopekit.graph.reach.slices import is_test
+from scopekit.graph.reach.callers import is_test
 from scopekit.parsers.css.sheet import Rule
 from scopekit.parsers.summary import Element, Literal
 from scopekit.transaction.change import Change

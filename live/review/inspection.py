@@ -51,7 +51,7 @@ def inspect(
     if located.status != "exact" or located.seen is None:
         return facts
     node = located.matches[0].node
-    facts["instances"] = len(graph.instances(*node.site.place))
+    facts["instances"] = len(graph.instances.of(*node.site.place))
     if theme := tailwind_for(graph, node.site.path):
         facts["tokens"] = {name: offered_tokens(theme, name) for name in properties}
     wanted = list(properties)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from scopekit.cli.common import add_target, open_graph, print_json, read_input, read_target
 from scopekit.errors import ScopekitError
-from scopekit.graph.index.recall import recall
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
@@ -123,9 +122,9 @@ def run_owner(arguments: Namespace) -> int:
 
 
 def _report(arguments: Namespace, kind: str, name: str, compute: Callable[[Graph], Ownership | Impact]) -> int:
-    """`kind` names the layout. A recalled answer spares even the import of the code that computes it."""
+    """`kind` names the layout."""
     graph = open_graph(arguments)
-    found = recall(graph.index, (kind, name, arguments.url), lambda: compute(graph))
+    found = compute(graph)
     if arguments.json:
         print_json(found)
     else:

@@ -6,12 +6,12 @@ ref, so it is given an element only if the source and the host's snapshot agree 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.codemod.plan.wishes import Reach
 from scopekit.design_space import layout, markdown
-from scopekit.design_space.design_graph import design_graph
 from scopekit.design_space.files import DesignFiles
 from scopekit.design_space.models import Json, contexts_of
 from scopekit.errors import Refused, ScopekitError
@@ -19,7 +19,7 @@ from scopekit.graph.interpret.values import Markup
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.evidence.snapshot import read_snapshot
-from scopekit.locate.scoring.traits import Traits, squash
+from scopekit.locate.scoring.traits import squash, texts_of
 from scopekit.locate.search.decision import Located, Match, Note, locate
 from scopekit.locate.search.refs import in_snapshot, read_ref
 
@@ -27,13 +27,14 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 SHOWN_CANDIDATES = 5
+MAX_DESIGN_FILES = 2_000
 KEPT_ANSWERS = 512  # Each reply resolves the same comments again.
 
 
 class Sources:
     def __init__(self, graph: Graph, design: str) -> None:
         self._files = DesignFiles(graph.root, design)
-        self.graph = design_graph(graph, self._files.prefix) if self._files.hosted else graph
+        self.graph = graph
 
     def blocks(self, comment: Json) -> str:
         """One `<mentioned-element>` block for each of a comment's elements."""
@@ -45,8 +46,7 @@ class Sources:
 
     def warm(self) -> None:
         """Do the work that all comments share, so that the next one is answered at once."""
-        if not self.graph.is_large:
-            self.evidence({"dom": "div > div", "text": "text"})
+        self.evidence({"dom": "div > div", "text": "text"})
 
     def evidence(self, context: Json) -> Json:
         """What a comment says of one of its elements, for `locate`."""
@@ -98,14 +98,14 @@ class Sources:
 
     def component(self, key: str) -> list[tuple[Located, Reach]]:
         """Every element that a `components` entry styles, with the reach that covers those and no others."""
-        nodes = [node for node in self._nodes if enclosing_key(node) == key]
+        nodes = self._nodes(key.partition("|")[0], lambda node: enclosing_key(node) == key)
         if not nodes:
             name, tag = key.partition("|")[0], key.rpartition("|")[2]
             raise Refused("not-found", f"No <{tag}> of {self._files.name} is directly inside a component {name}.")
         targets: list[tuple[Located, Reach]] = []
         for place in dict.fromkeys(node.site.place for node in nodes):
             own = [node for node in nodes if node.site.place == place]
-            if len(own) == len(self.graph.instances(*place)):
+            if len(own) == len(self.graph.instances.of(*place)):
                 targets.append((_exactly(own, []), "all"))
             else:
                 targets += ((_exactly([node], node.call_sites), "instance") for node in own)
@@ -113,17 +113,19 @@ class Sources:
 
     def canvas(self) -> Located:
         """The canvas, named by the design's own call of it."""
-        nodes = [node for node in self._nodes if any(use.name == "design-canvas" for use in node.classes.uses)]
+        nodes = self._nodes("DesignCanvas", lambda node: any(use.name == "design-canvas" for use in node.classes.uses))
         if len({node.identity for node in nodes}) != 1:
             raise Refused("not-found", f"{self._files.name} does not have exactly one <DesignCanvas>.")
         node = nodes[0]
         sites = (site for site in node.call_sites if site.path.startswith(self._files.prefix))
         return Located("exact", [Match(node, [], [], [node], next(sites, node.site))])
 
-    @cached_property
-    def _nodes(self) -> list[Node]:
-        prefix = self._files.prefix if self._files.hosted else ""
-        return [node for node in self.graph.forest().nodes if any(path.startswith(prefix) for path, _ in node.identity)]
+    def _nodes(self, component: str, is_wanted: Callable[[Node], bool]) -> list[Node]:
+        """Among the design's elements in and around a component."""
+        graph, prefix = self.graph, self._files.prefix if self._files.hosted else ""
+        views = (view for path in graph.index.mentioning(component) for view in graph.spread.of_file(path))
+        nodes = graph.instances.climb(filter(is_wanted, graph.spread.nodes(views)), is_wanted, budget=MAX_DESIGN_FILES)
+        return [node for node in nodes if any(path.startswith(prefix) for path, _ in node.identity)]
 
     @cached_property
     def _snapshot_text(self) -> str:
@@ -144,7 +146,7 @@ class Sources:
 
     def _locate(self, evidence: Json) -> Located:
         """One unreadable comment or override must not keep the others from being answered."""
-        answers: dict[object, Located] = self.graph.cache.setdefault(Sources, {})
+        answers = self.graph.until_changed(_answers)
         key = tuple((name, value if isinstance(value, str) else repr(value)) for name, value in evidence.items())
         if key not in answers:
             if len(answers) >= KEPT_ANSWERS:
@@ -201,7 +203,7 @@ def _common(match: Match, others: list[Match]) -> list[Node]:
 def _reads_as(node: Node, seen: Seen, entry: Json) -> bool:
     """Whether the element showed every text that the source gives it now."""
     shown = {squash(text) for text in (*seen.texts, entry.get("promotedText") or "")}
-    return not seen.all_children or node.gap or shown.issuperset(Traits(node).required_texts)
+    return not seen.all_children or node.gap or shown.issuperset(texts_of(node).required_texts)
 
 
 def _stale(message: str, matches: list[Match]) -> Located:
@@ -210,3 +212,7 @@ def _stale(message: str, matches: list[Match]) -> Located:
 
 def _exactly(nodes: list[Node], call_sites: list[Markup]) -> Located:
     return Located("exact", [Match(nodes[0], [], call_sites, nodes, nodes[0].site)])
+
+
+def _answers(_: Graph) -> dict[object, Located]:
+    return {}

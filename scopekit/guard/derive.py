@@ -13,10 +13,13 @@ from typing import TYPE_CHECKING, Any
 from scopekit.graph.interpret.values import Closure, Markup, Obj
 from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.catalog import styles_of
+from scopekit.graph.styles.loading import is_module
 from scopekit.guard.paths import design_around
 from scopekit.guard.rule_reach import users_beyond
+from scopekit.guard.rules import subject_names
 from scopekit.guard.scope import Pick, Region, Scope
 from scopekit.guard.territory import (
+    UNFOLLOWED,
     Territory,
     descendants,
     is_picked,
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 MAX_STYLED_NODES = 40  # The rules of further descendants are still in scope, but are judged with the graph.
+MAX_COMPARED_NODES = 60  # A call that makes more is not taken for the target's alone.
+MAX_OWN_RULES = 12  # Further rules are judged with the graph too.
 ONE_ELEMENT = ("mention", "pick", "ref", "snapshot", "dom")
 
 
@@ -88,24 +93,18 @@ def _place(site: Markup) -> Place:
     return site.path, site.element.start, site.element.end
 
 
-def _sites_of(graph: Graph, node: Node) -> tuple[Place, ...]:
-    """An app that is either hydrated or rendered is on the page once, whichever of its two mounts runs."""
-    sites, index = [node.site, *node.site.callers()], graph.index
-    mounts = index.summary(sites[-1].path).mounts
-    is_twice = len(sites) > 1 and len(mounts) == 2 and b"hydrate" in index.source(sites[-1].path)
-    return tuple(map(_place, sites[:-1] if is_twice and sites[-1].element in mounts else sites))
-
-
 def _picks(graph: Graph, located: Located, evidence: Mapping[str, Any]) -> list[Pick]:
     match = located.matches[0]
     proven, nodes = tuple(map(_place, (match.site, *match.call_sites))), match.instances or [match.node]
     shows_one = any(key in evidence for key in ONE_ELEMENT)
     if "at" in evidence:
         return [Pick(proven)]
-    if graph.forest_around([match.site.path]).truncated:  # There may be instances that have no node.
-        return [Pick(proven, is_whole=False)]
-    each = {Pick(_sites_of(graph, node), rows_of(node), None not in rows_of(node)) for node in nodes}
-    if len(each) == 1 and (only := next(iter(each))).is_whole:
+    is_open = any(map(graph.instances.is_open, nodes))
+    each = {
+        Pick(tuple(map(_place, (node.site, *node.call_sites))), rows_of(node), None not in rows_of(node))
+        for node in nodes
+    }
+    if len(each) == 1 and not is_open and (only := next(iter(each))).is_whole:
         return [only]
     if "selector" in evidence and not shows_one:
         certain = {
@@ -113,7 +112,7 @@ def _picks(graph: Graph, located: Located, evidence: Mapping[str, Any]) -> list[
         }
         if all(node.identity in certain for node in nodes):
             picks = sorted((pick._replace(is_whole=True) for pick in each), key=repr)
-            is_all = all(any(is_picked(node, pick) for pick in picks) for node in graph.instances(*match.site.place))
+            is_all = all(any(is_picked(node, pick) for pick in picks) for node in graph.instances.of(*match.site.place))
             return [Pick(proven)] if is_all else picks
     return [Pick(proven, is_whole=False)]
 
@@ -144,11 +143,7 @@ def derived(graph: Graph, scope: Scope, picks: tuple[Pick, ...], own: list[Place
     for pick in picks:
         _add_sites(regions, territory, pick)
     territory = Territory(graph, regions.scope())
-    written = [
-        node
-        for node in descendants(territory.tops)
-        if node in territory.tops or any(is_written_in(node.site, *pick.sites[0]) for pick in picks)
-    ]
+    written = territory.written_nodes()
     _add_styles(regions, territory, written)
     _add_supplies(regions, written)
     _add_parents(regions, territory)
@@ -185,16 +180,17 @@ class _Regions:
 def _add_sites(regions: _Regions, territory: Territory, pick: Pick) -> None:
     graph, bare = regions.graph, Pick(pick.sites[:1])
     for depth, place in enumerate(pick.sites):
-        made = graph.made_by(*place[:2])
-        if depth == 0:
-            made = [node for node in made if not (node.outer and is_picked(node.outer, bare))]
+        made = graph.instances.tops(*place[:2], territory.along)
+        if depth:
+            made = list(islice(descendants(made, inside=place[:2]), MAX_COMPARED_NODES + 1))
         others = [node for node in made if not territory.holds(node)]
-        if not others and pick.is_whole:
+        is_all = len(made) <= MAX_COMPARED_NODES
+        if not others and pick.is_whole and (is_all or not depth):
             regions.add(place, "own")
         elif depth == 0:
             regions.add(place, "shared-component", territory.others(others))
             _add_component_head(regions, place, territory.others(others))
-        elif all(any(is_written_in(s, *pick.sites[0]) for s in (n.site, *n.site.callers())) for n in others):
+        elif is_all and all(any(is_written_in(s, *pick.sites[0]) for s in (n.site, *n.site.callers())) for n in others):
             regions.add(place, "shared-component", territory.others(n for n in others if is_picked(n, bare)))
         else:
             regions.add(place, "call")
@@ -218,18 +214,18 @@ def _style_places(node: Node) -> Iterator[tuple[Place, bool]]:
 
 
 def _add_styles(regions: _Regions, territory: Territory, written: list[Node]) -> None:
-    users: dict[str, dict[Place, list[Node]]] = {}
+    graph = regions.graph
     for place, is_template in dict.fromkeys(found for node in written for found in _style_places(node)):
-        path = place[0]
         if not is_template:
             regions.add(place, "styles")
             continue
-        if path not in users:
-            users[path] = {}
-            for node in regions.graph.forest_around([path]).nodes:
-                for used, _ in _style_places(node):
-                    users[path].setdefault(used, []).append(node)
-        others = territory.others(users[path].get(place, ()))
+
+        def is_user(node: Node, place: Place = place) -> bool:
+            return any(used == place for used, _ in _style_places(node))
+
+        cut_offs = graph.spread.cut_offs
+        users = filter(is_user, graph.spread.nodes(graph.spread.of_spans(place[0], [place[1:]], MAX_AFFECTED + 1)))
+        others = territory.others(territory.settled(users, is_user)) + [UNFOLLOWED] * (graph.spread.cut_offs > cut_offs)
         regions.add(place, "shared-rule" if others else "template", others)
 
 
@@ -278,7 +274,15 @@ def _own_selectors(territory: Territory, written: list[Node]) -> dict[str, list[
     applied = (each for node in nodes for each in catalog.rules_for(node) if each.kind == "sheet")
     rules = {(each.rule.path, each.selector): each.rule for each in applied if {".", "#"} & set(each.selector)}
     selectors: dict[str, list[str]] = {}
-    for (path, selector), rule in rules.items():
+    writers = catalog.names.writers
+    # A class that many files spell is hardly the target's alone, and finding out would take long.
+    likely = (
+        key
+        for key in rules
+        if min((len(writers(name[1:])) for name in subject_names(key[1])), default=0) <= 3 or is_module(key[0])
+    )
+    for path, selector in islice(likely, MAX_OWN_RULES):
+        rule = rules[path, selector]
         if not users_beyond(territory, rule._replace(selectors=(selector,))):
             selectors.setdefault(path, []).append(selector)
     return selectors

@@ -6,13 +6,12 @@ Invariant: such an edit holds only the prop's name, type and wiring, and no node
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Set
 
 from scopekit.graph.interpret.values import Const, Obj, Value, is_null
 from scopekit.graph.render.nodes import Node
+from scopekit.guard.differences import differing
 from scopekit.guard.markup import Edit
-from scopekit.guard.territory import Territory
 from scopekit.guard.values import Appearances, Place
 from scopekit.parsers.summary import Function
 from scopekit.transaction.diff import Hunk
@@ -25,8 +24,10 @@ def wiring_among(edit: Edit, hunks: list[Hunk], widened: list[tuple[Function, se
     found = [hunk for function, names in widened for hunk in hunks if _is_wiring(edit, hunk, function, names)]
     if not found:
         return []
-    was, now = (_looks_of_others(side, edit.path) for side in edit.reach.territories)
-    return found if was is not None and was == now else []
+    sides = edit.reach.territories
+    nodes = [side.graph.spread.nodes(side.graph.spread.of_file(edit.path)) for side in sides]
+    changed = differing(sides, nodes, lambda side, each: list(map(_Rendered(side.graph.index).of, each)))
+    return found if all(side.holds(node) for side, node in changed) else []
 
 
 def _is_wiring(edit: Edit, hunk: Hunk, function: Function, names: set[str]) -> bool:
@@ -56,12 +57,6 @@ def _readings(after: bytes, hunk: Hunk) -> Iterator[bytes]:
     while slides and end < len(after) and after[start] == after[end]:
         start, end = start + 1, end + 1
         yield after[start:end]
-
-
-def _looks_of_others(territory: Territory, path: str) -> Counter[int] | None:
-    """None if some of them cannot be seen."""
-    forest, looks = territory.graph.forest_around([path]), _Rendered(territory.graph.index)
-    return None if forest.truncated else Counter(looks.of(node) for node in forest.nodes if not territory.holds(node))
 
 
 class _Rendered(Appearances):

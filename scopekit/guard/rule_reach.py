@@ -34,12 +34,12 @@ BORROWING = rb"(?:@extend|@apply|composes(?=[^;{}]*from\s+global))\b[^;{}]*?(?<!
 def _reached(territory: Territory, rule: Rule) -> tuple[list[Node], list[str]]:
     """The nodes that a rule may style, and for a message, all that it styles beyond the target."""
     catalog = styles_of(territory.graph)
-    cut_offs = catalog.cut_offs
-    nodes = [node for node, _ in catalog.reached_by(rule)]
+    cut_offs = territory.graph.spread.cut_offs
+    nodes = [node for node, _ in catalog.reached_by(rule, along=territory.along)]
     # Classes that are unknown elsewhere cannot be one that only the target spells.
     for name in _spelled_only_by_target(territory, rule) if any(node.classes.open for node in nodes) else ():
         nodes = [n for n in nodes if territory.touches(n) or any(spelled_as(use.name, name) for use in n.classes.uses)]
-    unseen = [UNFOLLOWED] * (catalog.cut_offs > cut_offs)
+    unseen = [UNFOLLOWED] * (territory.graph.spread.cut_offs > cut_offs)
     return nodes, [*territory.others(nodes), *_hidden_users(territory, rule), *unseen]
 
 

@@ -6,14 +6,15 @@ the evaluator cannot follow would look the same in both, so each changed part mu
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
+from scopekit.graph.reach.influence import influence
 from scopekit.graph.render.nodes import Node
+from scopekit.guard.differences import differing
 from scopekit.guard.markup import CAUSES, Edit
 from scopekit.guard.scope import Region
 from scopekit.guard.spans import Span
-from scopekit.guard.territory import Territory, descendants
+from scopekit.guard.territory import UNFOLLOWED, Territory
 from scopekit.guard.values import Appearances, shown_by, texts_of, written_within
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.summary import Element, Entry, Function, Literal, Record, Summary, Template
@@ -29,12 +30,16 @@ def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[
     if new is None or (region.role == "call") != isinstance(new, Element):
         yield reason("outside-scope", path, line, f"This goes past what {edit.scope.target} reads here.")
         return
-    if isinstance(old, Element) and isinstance(new, Element):
-        nodes = [side.graph.made_by(path, start) for side, (start, _) in zip((before, after), spans, strict=True)]
-        nodes = [list(dict.fromkeys(descendants(made))) for made in nodes]
-    else:
-        nodes = [side.graph.forest_around([path]).nodes for side in (before, after)]
-    held, changed = _differences(before, after, nodes)
+    cut_offs = before.graph.spread.cut_offs + after.graph.spread.cut_offs
+    nodes = [
+        side.graph.spread.nodes(side.graph.spread.of_spans(path, [at]))
+        for side, at in zip((before, after), spans, strict=True)
+    ]
+    found = differing((before, after), nodes, _looks)
+    held, changed = (
+        any(side.holds(node) for side, node in found),
+        [each for each in found if not each[0].holds(each[1])],
+    )
     if changed:
         places = {top.site.place for side in (before, after) for top in side.tops}
         is_instance = all(node.site.place in places or side.touches(node) for side, node in changed)
@@ -47,6 +52,8 @@ def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[
             CAUSES.get(code, "These props also reach other parts of the component."),
             affects or after.others(node for _, node in changed),
         )
+    elif before.graph.spread.cut_offs + after.graph.spread.cut_offs > cut_offs:
+        yield reason(CODES[region.role], path, line, "This reaches too much to follow.", [UNFOLLOWED])
     elif isinstance(old, Element) and isinstance(new, Element):
         was, now = _parts(old, edit.before), _parts(new, edit.after)
         altered = [key for key in was | now if was.get(key, (None,))[0] != now.get(key, (None,))[0]]
@@ -67,18 +74,10 @@ def _other_importers(territory: Territory, path: str) -> list[str]:
     return [] if path in chain else [found for found in territory.graph.resolver.importers(path) if found not in chain]
 
 
-def _differences(
-    before: Territory, after: Territory, nodes: list[list[Node]]
-) -> tuple[bool, list[tuple[Territory, Node]]]:
-    """Whether the target looks different, and which other nodes do."""
-    sides = []
-    for side, found in zip((before, after), nodes, strict=True):
-        looks = Appearances(side.graph.index)
-        texts = {place for node in filter(side.holds, found) for place, _ in written_within(texts_of(node))}
-        sides.append([(side, node, (side.holds(node), looks.of(node, texts))) for node in found])
-    was, now = (Counter(key for _, _, key in side) for side in sides)
-    changed = [(side, node, key[0]) for each in sides for side, node, key in each if was[key] != now[key]]
-    return any(is_held for _, _, is_held in changed), [(side, node) for side, node, is_held in changed if not is_held]
+def _looks(side: Territory, nodes: list[Node]) -> list[Hashable]:
+    looks = Appearances(side.graph.index)
+    texts = {place for node in filter(side.holds, nodes) for place, _ in written_within(texts_of(node))}
+    return [(side.holds(node), looks.of(node, texts)) for node in nodes]
 
 
 def _written_at(summary: Summary, span: Span) -> object:
@@ -106,7 +105,7 @@ def _parts(element: Element, source: bytes) -> dict[str, tuple[bytes, Span]]:
 
 def _feeds(territory: Territory, path: str, part: tuple[bytes, Span] | None) -> bool:
     start, end = part[1] if part else (0, 0)
-    for node in filter(territory.holds, descendants(territory.tops)):
+    for node in filter(territory.holds, influence(territory.tops, territory.scent).nodes):
         entries = [(field.path, field.entry.start) for field in node.props.fields.values() if field.entry]
         values = [place[:2] for place, _ in written_within(shown_by(node))]
         if any(found == path and start <= offset < end for found, offset in entries + values):

@@ -1,16 +1,18 @@
 """Which nodes of a graph belong to a scope.
 
 Invariant: a node is held only if every element on a page that it stands for is the target's. Nodes are told by where
-they are written, never by identity, so the answer is the same in any slice of the forest.
+they are written, never by identity, so the answer is the same however far up their callers they are followed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.render.nodes import Node, ancestors, nodes_in
+from scopekit.graph.reach.descent import Scent
+from scopekit.graph.reach.influence import influence
+from scopekit.graph.render.nodes import Node, Place, ancestors, nodes_in
 from scopekit.guard.scope import Pick, Scope
 from scopekit.guard.spans import Span, follow, wholes
 from scopekit.transaction.change import as_bytes
@@ -19,7 +21,8 @@ if TYPE_CHECKING:
     from scopekit.graph.interpret.values import Markup
     from scopekit.graph.project import Graph
 
-UNFOLLOWED = "perhaps others: the page is too large to follow in full"
+MAX_DESCENDANTS = 5_000
+UNFOLLOWED = "perhaps others: there are too many to follow"
 
 
 def followed(graph: Graph, scope: Scope, path: str, spans: list[Span]) -> list[Span | None]:
@@ -65,11 +68,16 @@ def is_picked(node: Node, pick: Pick) -> bool:
     return identity[at : at + len(places)] == places and rows_of(node)[-len(pick.rows) :][: len(pick.rows)] == pick.rows
 
 
-def descendants(nodes: Iterable[Node]) -> Iterator[Node]:
-    pending = list(nodes)[::-1]
-    while pending:
-        yield (node := pending.pop())
-        pending += reversed(list(nodes_in(node.content, portals=True)))
+def descendants(nodes: Iterable[Node], inside: Place | None = None) -> Iterator[Node]:
+    """Nearest first. With `inside`, only those that the element at that place makes."""
+    pending = list(nodes)
+    for node in pending:
+        if inside is None or inside in node.identity:
+            yield node
+        pending += nodes_in(node.content, portals=True)
+        if len(pending) > MAX_DESCENDANTS:
+            yield from pending[-1:]
+            return
 
 
 def label(site: Markup) -> str:
@@ -81,6 +89,25 @@ class Territory:
         self.graph = graph
         self.own = own_spans(graph, scope)
         self.picks = list(current_picks(graph, scope))
+        self.along = {site[:2] for pick in self.picks for site in pick.sites}
+        """The sites on the way to the target."""
+
+    def settled(self, nodes: Iterable[Node], keep: Callable[[Node], object] | None = None) -> list[Node]:
+        """The nodes as their callers show them, which is what says whether they are the target's."""
+        return self.graph.instances.climb(nodes, keep, self.along)
+
+    def written_nodes(self) -> list[Node]:
+        """The outermost picked nodes, and those that are written inside their elements."""
+        places = {pick.sites[0] for pick in self.picks}
+        inside = influence(self.tops, self.scent).nodes
+        return [node for node in inside if node in self.tops or any(is_written_in(node.site, *each) for each in places)]
+
+    @cached_property
+    def scent(self) -> Scent:
+        spans: dict[str, list[Span]] = {}
+        for path, start, end in (pick.sites[0] for pick in self.picks):
+            spans.setdefault(path, []).append((start, end))
+        return Scent(self.graph.index, spans)
 
     def holds(self, node: Node) -> bool:
         """A change to this node is a change to the target, and to nothing else."""
@@ -104,7 +131,7 @@ class Territory:
         return [
             node
             for pick in self.picks
-            for node in self.graph.made_by(*pick.sites[0][:2])
+            for node in self.graph.instances.tops(*pick.sites[0][:2], self.along)
             if is_picked(node, pick) and not (node.outer and is_picked(node.outer, pick))
         ]
 
@@ -120,6 +147,4 @@ class Territory:
             apart = (label(site) for site in (node.site, *node.site.callers()) if site.place not in shared)
             return next(apart, label(node.site) + " in other rows" * node.repeated)
 
-        found = sorted({name(node) for node in nodes if not self.holds(node)})
-        paths = {pick.sites[0][0] for pick in self.picks}
-        return found + [UNFOLLOWED] * any(self.graph.forest_around([path]).truncated for path in paths)
+        return sorted({name(node) for node in nodes if not self.holds(node)})

@@ -62,6 +62,13 @@ def may_hold_markup(path: str, source: bytes) -> bool:
     return path.endswith(DOCUMENT_SUFFIXES)
 
 
+def may_mount(path: str, source: bytes) -> bool:
+    """False only if running the file puts nothing on a page."""
+    if not path.endswith(SCRIPT_SUFFIXES):
+        return may_hold_markup(path, source)
+    return any(re.search(call + rb"\s*\([^)]", source) for call in (b"render", rb"hydrate(?:Root)?"))
+
+
 def seeming_specifiers(path: str, source: bytes) -> set[bytes]:
     """Every specifier that a script or stylesheet loads, and any that a comment or string only seems to."""
     if path.endswith(STYLE_SUFFIXES):

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from scopekit.graph.interpret.values import Const, Joined, Markup, Obj
-from scopekit.graph.render.renderer import ANY_ROW
 from scopekit.graph.styles.cascade import Applied, Entrant, Winner, winners
 from scopekit.graph.styles.catalog import NOT_LOADED, UNSURE, styles_of
 from scopekit.graph.styles.own import shown
@@ -24,14 +23,14 @@ if TYPE_CHECKING:
     from scopekit.locate.search.decision import Located, Match
     from scopekit.parsers.css.sheet import Declaration, Rule
 
+MAX_COUNTED = 3  # All uses are counted for this many elements of an answer; for more, those in question.
+MAX_STYLED_INSTANCES = 12  # Of one element, whose rules are worked out.
 MAX_DIAGNOSTICS = 3  # Of one file.
 EMPTY = "it declares nothing of its own, so a build may drop it"
 
 
 def answer(graph: Graph, located: Located) -> reports.Answer:
-    # In a large project, counting uses may take a render of its own, which a clear loser is not worth.
-    counted = 1 if located.status == "exact" and graph.is_large else len(located.matches)
-    candidates = [_of_match(graph, match, rank < counted) for rank, match in enumerate(located.matches)]
+    candidates = [_of_match(graph, match, rank < MAX_COUNTED) for rank, match in enumerate(located.matches)]
     applied: list[Applied] = []
     if located.matches:
         first = located.matches[0]
@@ -52,7 +51,11 @@ def shared_rules(graph: Graph, nodes: Sequence[Node], located: Located | None = 
     catalog, seen = styles_of(graph), located.seen if located else None
     found: dict[object, list[Applied]] = {}
     has_page = not all(node.stray for node in nodes)
-    for node in sorted(nodes, key=lambda each: each.stray):
+    is_sample, nodes = (
+        len(nodes) > MAX_STYLED_INSTANCES,
+        sorted(nodes, key=lambda each: each.stray)[:MAX_STYLED_INSTANCES],
+    )
+    for node in nodes:
         own = {rule_key(each): each for each in catalog.rules_for(node, seen, fills_holes=True)}
         for key, each in own.items():
             # Code that no page is seen to use says nothing about which sheets the pages load.
@@ -61,7 +64,7 @@ def shared_rules(graph: Graph, nodes: Sequence[Node], located: Located | None = 
     merged = []
     for group in found.values():
         weakest = max(group, key=lambda one: (bool(one.doubt), len(one.conditions)))
-        is_partial = len(group) < len(nodes) and not weakest.doubt
+        is_partial = (len(group) < len(nodes) or (is_sample and " " in weakest.selector)) and not weakest.doubt
         merged.append(weakest._replace(doubt="it holds for only some instances") if is_partial else weakest)
     return merged
 
@@ -107,7 +110,7 @@ def describe(
         if has_more:
             found["more_uses"] = True
     # Where the instances go different ways, a list around one of them says little of the element.
-    if (all if len(further) > 1 else any)(map(_is_in_list, nodes)):
+    if (all if len(further) > 1 else any)(each.repeated for each in nodes):
         found["repeated"] = True
         row = node.row
         if row and row.position is not None and all(each.row and each.row.position == row.position for each in nodes):
@@ -120,20 +123,10 @@ def describe(
 
 def _uses(graph: Graph, site: Markup, nodes: Sequence[Node]) -> tuple[int, bool]:
     """How many places use the site's component, and whether there may be more."""
-    node = nodes[0]
-    if site is node.site and len(some := graph.some_of_many_uses(node)) > 1:
-        return len(some.union(each.place for each in _next_sites(nodes, site, 0))), True
-    forest = graph.forest_of(node)
-    everywhere = forest.by_site.get(node.site.place, [])
-    has_more = forest.lacks_callers and any(each.stray and each.site.frame.site is None for each in everywhere)
-    return len(_next_sites([*everywhere, *nodes], site, 0)), has_more
-
-
-def _is_in_list(node: Node) -> bool:
-    """A slice of a large project also gives a row to the stray that stands for the uses that it left out."""
-    if node.row is not ANY_ROW:
-        return node.repeated
-    return node.many or (node.outer is not None and _is_in_list(node.outer))
+    known = {each.place for each in _next_sites(nodes, site, 0)}
+    view = next(graph.views.around(*site.place), None)
+    counted, has_more = graph.spread.uses(view.path, view.unit) if view and not view.is_page else (frozenset(), False)
+    return len(known | counted), has_more
 
 
 def _next_sites(nodes: Iterable[Node], site: Markup, skipped: int) -> list[Markup]:
@@ -246,17 +239,17 @@ def cut_off_since(graph: Graph, cut_offs: int) -> list[reports.DiagnosticReport]
     message = (
         "This bears on too much code to render in full, so elements may be missing. Ask for less, or in a smaller root."
     )
-    return [{"code": "too-large", "message": message}] if styles_of(graph).cut_offs > cut_offs else []
+    return [{"code": "too-large", "message": message}] if graph.spread.cut_offs > cut_offs else []
 
 
 def diagnostics(graph: Graph, paths: Iterable[str]) -> list[reports.DiagnosticReport]:
     """What could not be read of the files behind an answer."""
-    expanding = styles_of(graph).loading.diagnostics
+    expanding = styles_of(graph).loading.faults_in
     paths = dict.fromkeys(paths)
     faults = [
         (path, found)
         for path in paths
-        for found in (*graph.index.summary(path).diagnostics[:MAX_DIAGNOSTICS], *expanding.get(path, ()))
+        for found in (*graph.index.summary(path).diagnostics[:MAX_DIAGNOSTICS], *expanding(path))
     ]
     faults += graph.resolver.packages.faults(paths)
     return [{"file": path, "line": found.line, "code": found.code, "message": found.message} for path, found in faults]

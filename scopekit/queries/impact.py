@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scopekit.errors import ScopekitError
 from scopekit.graph.reach import components
+from scopekit.graph.reach.influence import influence_of
 from scopekit.graph.styles.catalog import Reached, styles_of
 from scopekit.graph.styles.lookup import rules_naming, rules_touching
 from scopekit.graph.styles.takers import takers
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from scopekit.graph.styles.tokens import Use
     from scopekit.parsers.css.sheet import Rule
 
+MAX_PLACED_USES = 40  # Of a component. Further uses are listed whichever page they are on.
 _TOKEN = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,.*)?\)|(--[\w-]+)")
 _PLACE = re.compile(r"(.+\.\w+):(\d{1,9})(?::(\d{1,9}))?")
 _COMPONENT = re.compile(r"<?([A-Z][\w$]*(?:\.[A-Z][\w$]*)*)\s*/?>?")
@@ -45,7 +47,7 @@ class Reach(NamedTuple):
 
 
 def impact(graph: Graph, name: str, url: str | None = None) -> reports.Impact:
-    cut_offs = styles_of(graph).cut_offs
+    cut_offs = graph.spread.cut_offs
     reach = reach_of(graph, name, url)
     elements = candidates(graph, by_site(reach.nodes), reach.why)
     listed = {node.site.place for node, _ in reach.nodes}
@@ -114,17 +116,30 @@ def _of_component(graph: Graph, name: str, url: str | None, home: str = "") -> R
     last = name.rpartition(".")[2]
     homes = [home] if home else components.definers(graph, last)
     own = {path: components.inner_names(graph.index.summary(path), last) for path in homes}
-    nodes, users, is_shown = [], [], dict[tuple[str, int], bool]()
-    for node in styles_of(graph).nodes_around(homes or graph.index.mentioning(last)[:1]):
-        for site in (node.site, *node.site.callers()):
-            is_shown[site.place] = is_shown.get(site.place, False) or node.on_page(url)
-            if site.component in own.get(site.path, ()) and node.on_page(url):
-                users += [site.frame.site] if site.frame.site else []
-                users += [site] if site is not node.site else []
-                nodes += [Reached(node, True)] if site is node.site else []
-    if graph.is_large or not (home and users):
-        users += [site for site in components.uses(graph, name, homes) if is_shown.get(site.place, True)]
+    nodes: list[Reached] = []
+    users: list[Markup] = []
+    for path, names in own.items():
+        starts = [each.start for each in graph.index.summary(path).functions if each.name in names]
+        views = [next(graph.views.around(path, start)) for start in starts]
+        written = [
+            node for node in graph.spread.nodes(views) if node.site.component in names and node.site.path == path
+        ]
+        nodes += (Reached(node, True) for node in graph.instances.climb(written, lambda node: node.on_page(url)))
+        users += (
+            call.site
+            for view in views
+            for call in influence_of(view).calls
+            if call.site.path == path and call.site.component in names and call.site.element.label
+        )
+    users += filter(None, (node.site.frame.site for node, _ in nodes))
+    sites = list(components.uses(graph, name, homes))
+    users += (site for at, site in enumerate(sites) if not url or at >= MAX_PLACED_USES or _is_shown(graph, site, url))
     return Reach("component", nodes, f"is written in {name}", users=users, files=homes)
+
+
+def _is_shown(graph: Graph, site: Markup, url: str) -> bool:
+    written = graph.instances.written_at(*site.place)
+    return not written or bool(graph.instances.climb(written, lambda each: each.on_page(url)))
 
 
 def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | None) -> Reach:
@@ -150,15 +165,20 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
         return Reach(
             "rule", [each for nodes in reached for each in nodes], f"is styled by {place}", named, files=[path]
         )
-    near = [node for node in graph.forest_around([path]).nodes if node.on_page(url)]
     if elements := elements_at(graph, path, line, column):
-        places = {(path, element.start) for element in elements}
-        chains = [(node, [node.site, *node.site.callers()]) for node in near if not places.isdisjoint(node.identity)]
-        pairs = (chain[at : at + 2] for _, chain in chains for at, own in enumerate(chain) if own.place in places)
-        users = [site for pair in pairs for site in pair]
-        nodes = [Reached(node, True) for node, _ in chains if node.site.place in places]
+        tops = [
+            (each.start, node)
+            for each in elements
+            for node in graph.instances.tops(path, each.start)
+            if node.on_page(url)
+        ]
+        chains = (([node.site, *node.call_sites], node.identity.index((path, at))) for at, node in tops)
+        users = [site for chain, at in chains for site in chain[at : at + 2]]
+        if (view := next(graph.views.around(path, elements[0].start))).is_component and not view.is_page and not url:
+            users += components.uses_of(graph, path, view.unit)
+        nodes = [Reached(node, True) for at, node in tops if node.site.place == (path, at)]
         return Reach("element", nodes, f"is written at {place}", users=users, files=[path])
-    if nodes := [Reached(node, True) for node in takers(graph, near, path, start, end)]:
+    if nodes := [Reached(node, True) for node in takers(graph, path, start, end) if node.on_page(url)]:
         return Reach("value", nodes, f"takes a value from {place}", files=[path])
     around = [each.name for each in graph.index.summary(path).functions if each.start <= end and start < each.end]
     if name := next((name for name in around if name[:1].isupper()), None):

@@ -149,7 +149,7 @@ class _Drawing:
             for node, certain in reached:
                 self.link(self.element(node.site), self.rule(rule), "styled-by", certain)
         if graph.index.summary(path).elements:
-            near = [node for node in graph.forest_around([path]).nodes if node.on_page(url)]
+            near = graph.instances.climb(graph.spread.nodes(graph.spread.of_file(path)), lambda node: node.on_page(url))
             self.elements([Reached(node, True) for node in near if node.site.path == path])
             for node in near:
                 if (caller := node.site.frame.site) and caller.path == path:

@@ -16,18 +16,27 @@ from scopekit.locate.search.decision import _shared_call_sites
 from scopekit.locate.search.selector import select
 from scopekit.parsers.css.nesting import split_outside_brackets
 from scopekit.queries import reports
-from scopekit.queries.answer import cut_off_since, describe, diagnostics, rule_key, rule_report, shared_rules, styling
+from scopekit.queries.answer import (
+    MAX_COUNTED,
+    cut_off_since,
+    describe,
+    diagnostics,
+    rule_key,
+    rule_report,
+    shared_rules,
+    styling,
+)
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.cascade import Applied
 
-MAX_COUNTED = 3  # In a large project, all uses are counted for this many elements; for more, those that match.
+MAX_STYLED = 24  # The rules of this many elements are worked out.
 
 
 def owner(graph: Graph, selector: str, url: str | None = None) -> reports.Ownership:
-    cut_offs = styles_of(graph).cut_offs
+    cut_offs = graph.spread.cut_offs
     groups = by_site(select(graph, selector, url))
     elements = candidates(graph, groups, f"matches {selector}")
     applied = _rules_of(graph, groups, selector)
@@ -60,7 +69,8 @@ def _rules_of(graph: Graph, groups: list[list[Reached]], selector: str) -> list[
     tags = {each.compounds[-1].tag for each in parse_selector(selector)}
     has_sure = bool(groups) and any(certain for _, certain in groups[0])
     found: dict[object, Applied] = {}
-    for group in groups:
+    graph.spread.cut_offs += len(groups) > MAX_STYLED
+    for group in groups[:MAX_STYLED]:
         is_weak = has_sure and not any(certain for _, certain in group)
         for each in shared_rules(graph, distinct(node for node, _ in group)):
             needed = {own.compounds[-1].tag for own in readable_selectors(each.selector, "")}
@@ -106,7 +116,7 @@ def distinct(nodes: Iterable[Node]) -> list[Node]:
 
 
 def candidates(graph: Graph, groups: list[list[Reached]], why: str) -> list[reports.Candidate]:
-    count_uses = len(groups) <= MAX_COUNTED or not graph.is_large
+    count_uses = len(groups) <= MAX_COUNTED
     found = []
     for group in groups:
         nodes = [node for node, _ in group]

@@ -5,15 +5,19 @@ Invariant: a use that the graph can follow is never left out.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, cast
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
 
+from scopekit.errors import Refused
 from scopekit.graph.interpret.values import Const, External, Items, Obj, Value, parts_of
+from scopekit.graph.reach.influence import influence_of
 from scopekit.graph.render.nodes import Text, leaves
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.values import Markup
     from scopekit.graph.project import Graph
-    from scopekit.graph.render.nodes import Node
+    from scopekit.graph.render.nodes import Node, Place
+    from scopekit.graph.render.views import View
 
 LABELS = frozenset({"key", "alt", "title", "aria-label", "placeholder"})
 """Attributes that should say what the text says, or that only need to be distinct."""
@@ -26,35 +30,39 @@ class Use(NamedTuple):
     """`children` for its text."""
 
 
-def uses_of(graph: Graph, path: str, start: int) -> list[Use]:
+def uses_of(graph: Graph, path: str, start: int, along: Collection[Place]) -> list[Use]:
     """The nodes that show, or are given, the literal or the record's entry at this offset."""
-    forest = graph.forest_around([path])
-    if Use not in forest.cache:
-        index: dict[tuple[str, int], list[Use]] = {}
-        known: dict[Value, frozenset[tuple[str, int]]] = {}
-        for node in forest.nodes:
-            values = [("children", leaf.value) for leaf in leaves(node.content, portals=True) if isinstance(leaf, Text)]
-            values += [(key, field.value) for key, field in node.props.fields.items() if key != "children"]
-            for prop, value in values:
-                for place in _places_in(value, known, _MAX_DEPTH):
-                    index.setdefault(place, []).append(Use(node, prop))
-        forest.cache[Use] = index
-    return cast("dict[tuple[str, int], list[Use]]", forest.cache[Use]).get((path, start), [])
+    known: dict[Value, frozenset[Place]] = {}
+
+    def props_with_it(node: Node) -> list[str]:
+        values = [("children", leaf.value) for leaf in leaves(node.content, portals=True) if isinstance(leaf, Text)]
+        values += [(key, field.value) for key, field in node.props.fields.items() if key != "children"]
+        return [prop for prop, value in values if (path, start) in _places_in(value, known, _MAX_DEPTH)]
+
+    nodes = [node for view in _readers(graph, path, start) for node in influence_of(view).nodes]
+    found = graph.instances.climb(filter(props_with_it, nodes), props_with_it, along)
+    return [Use(node, prop) for node in found for prop in props_with_it(node)]
 
 
 def sites_given(graph: Graph, literal: Const) -> list[tuple[Markup, str]]:
     """The calls of components that are given a literal, each with the prop, or "" if it is inside a record or list."""
-    forest = graph.forest_around([literal.path])
-    if sites_given not in forest.cache:
-        index: dict[tuple[str, int], list[tuple[Markup, str]]] = {}
-        known: dict[Value, frozenset[tuple[str, int]]] = {}
-        for site in dict.fromkeys(site for node in forest.nodes for site in node.site.callers()):
-            for prop, field in site.props.fields.items():
-                for place in _places_in(field.value, known, _MAX_DEPTH) if prop != "key" else ():
-                    index.setdefault(place, []).append((site, "" if type(field.value) in (Obj, Items) else prop))
-        forest.cache[sites_given] = index
-    cached = cast("dict[tuple[str, int], list[tuple[Markup, str]]]", forest.cache[sites_given])
-    return cached.get((literal.path, literal.start), [])
+    known: dict[Value, frozenset[Place]] = {}
+    nodes = (node for view in _readers(graph, literal.path, literal.start) for node in influence_of(view).nodes)
+    return [
+        (site, "" if type(field.value) in (Obj, Items) else prop)
+        for site in dict.fromkeys(site for node in nodes for site in node.site.callers())
+        for prop, field in site.props.fields.items()
+        if prop != "key" and (literal.path, literal.start) in _places_in(field.value, known, _MAX_DEPTH)
+    ]
+
+
+def _readers(graph: Graph, path: str, start: int) -> list[View]:
+    cut_offs = graph.spread.cut_offs
+    views = list(dict.fromkeys(graph.spread.of_spans(path, [(start, start + 1)])))
+    graph.spread.nodes(views)
+    if graph.spread.cut_offs > cut_offs:
+        raise Refused("shared-component", f"A value in {path} reaches too much for all of its uses to be known.")
+    return views
 
 
 def _places_in(value: Value, known: dict[Value, frozenset[tuple[str, int]]], depth: int) -> frozenset[tuple[str, int]]:

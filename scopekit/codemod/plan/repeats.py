@@ -13,10 +13,8 @@ from scopekit.codemod.plan.dependencies import rendered_as
 from scopekit.graph.interpret.values import NULL, External, Items, Markup, Obj, OneOf, Value, parts_of
 from scopekit.graph.libraries.shapes import ROUTERS, shape_of
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Portal, nodes_in
-from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:
-    from scopekit.graph.project import Graph
     from scopekit.locate.evidence.seen import Seen
 
 _CALL_ONCE = (*ROUTERS, "formik")
@@ -27,18 +25,6 @@ _MAX_PROP_NESTING = 4
 def instance_key(node: Node) -> object:
     item = node.row and node.row.item
     return node.identity, node.row and (node.row.position, getattr(item, "start", None))
-
-
-def echoes_of(graph: Graph, node: Node) -> frozenset[tuple[str, int]]:
-    """An entry file may mount one app in two ways, such as by `hydrateRoot` or else by `createRoot`."""
-    path, start = node.identity[-1]
-    mounts = [each for each in graph.index.summary(path).mounts if type(each) is Element]
-    own = next((each for each in mounts if each.start <= start < each.end), None)
-    if own is None or len(mounts) == 1 or len(node.identity) == 1:
-        return frozenset()
-    source = graph.index.source(path)
-    same = (each for each in mounts if each is not own and source[each.start : each.end] == source[own.start : own.end])
-    return frozenset((path, each.start + start - own.start) for each in same)
 
 
 def is_in_own_loop(node: Node, place: tuple[str, int]) -> bool:

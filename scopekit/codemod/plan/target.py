@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.codemod.plan.chains import Link, chain_of, lineage
 from scopekit.codemod.plan.repeats import (
-    echoes_of,
     instance_key,
     is_endless,
     is_in_own_loop,
@@ -22,8 +21,7 @@ from scopekit.codemod.plan.repeats import (
 )
 from scopekit.errors import Refused
 from scopekit.graph.interpret.values import Markup
-from scopekit.graph.render.nodes import Node
-from scopekit.graph.render.renderer import PLACEHOLDER
+from scopekit.graph.render.nodes import Node, Place, may_be_same
 
 if TYPE_CHECKING:
     from scopekit.codemod.plan.wishes import Wish
@@ -44,10 +42,15 @@ class Target(NamedTuple):
     """Why no site speaks of the group alone, if none does."""
     is_distinct: bool = False
     """Despite the obstacle, the node is one known element, so a value that is its own can be changed."""
-    echoes: frozenset[tuple[str, int]] = frozenset()
-    """Mounts that repeat the target's own. What they render is the same elements over again."""
     helper: int | None = None
     """Despite the obstacle, one call of the plain function that holds this link of the chain makes the group alone."""
+
+    named: Place | None = None
+    """The site that the wish names, if it is for all that this site makes."""
+
+    @property
+    def along(self) -> tuple[Place, ...]:
+        return self.node.identity
 
     @property
     def is_part(self) -> bool:
@@ -68,10 +71,19 @@ class Target(NamedTuple):
 
     def require_own(self, holders: Iterable[Node], what: str, code: str) -> list[Node]:
         """Refuse unless changing something that these nodes share changes the target, and only what may change."""
-        holders = [node for node in dict.fromkeys(holders) if node.identity[-1] not in self.echoes]
-        # A large project's forests overlap, so there the same instance may be two nodes.
+        holders = list(dict.fromkeys(holders))
         own, held = {instance_key(node) for node in self.group}, {instance_key(node) for node in holders}
         others = [node for node in holders if instance_key(node) not in own]
+        if self.named:  # Two climbs may stop at different callers.
+            others = [it for it in others if it.site.place != self.node.site.place or self.named not in it.identity]
+            held.update(
+                instance_key(it)
+                for it in self.group
+                if any(
+                    may_be_same(it, each) and (it.stray or each.stray) and it.identity != each.identity
+                    for each in holders
+                )
+            )
         if self.obstacle and (others or len(holders) > len(self.group) or not self.is_distinct):
             raise self.obstacle
         if self.wish.reach == "shared" and len(held) > 1 and instance_key(self.node) in held:
@@ -100,14 +112,19 @@ def describe(nodes: list[Node]) -> str:
 def target_of(work: Workspace, wish: Wish) -> Target:
     match = wish.located.matches[0]
     node = work.find(match.node)
-    if wish.reach == "instance" and work.graph.forest_around([node.site.path]).truncated:
-        message = f"The project renders too much for every use of {where(node.site)} to be known."
-        raise Refused("shared-component", f"{message} Use --reach all to change them all.")
-    echoes = echoes_of(work.graph, node)
-    instances = [each for each in work.graph.instances(*node.site.place) if each.identity[-1] not in echoes]
-    first_echoes = echoes_of(work.first_graph, match.node)
-    match = match._replace(instances=[each for each in match.instances if each.identity[-1] not in first_echoes])
-    return _among(instances or [node], node, wish, match)._replace(echoes=echoes)
+    instances = work.graph.instances.of(*node.site.place, node.identity)
+    if wish.reach != "instance":
+        named = node.identity[match.node.identity.index(match.site.place)]
+        instances += (
+            each
+            for each in work.graph.instances.tops(*named)
+            if each.site.place == node.site.place and not any(may_be_same(each, it) for it in instances)
+        )
+    elif any(map(work.first_graph.instances.is_open, match.instances)):
+        match = match._replace(instances=work.first_graph.instances.climb(match.instances, along=match.node.identity))
+        if len(match.instances) == 1:
+            raise shared_refusal(node, instances, "not all of its uses could be followed")
+    return _among(instances or [node], node, wish, match)
 
 
 def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Target:
@@ -117,7 +134,7 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
         group = [each for each in instances if named in each.identity]
         level = next((at for at, link in enumerate(chain) if link.site.place == named), 0)
         is_row = wish.reach == "site" and any(is_in_own_loop(each, named) for each in group)
-        return Target(wish, node, group, chain, level, _row_refusal(node, instances) if is_row else None)
+        return Target(wish, node, group, chain, level, _row_refusal(node, instances) if is_row else None, named=named)
 
     if len(possible := {each.identity for each in match.instances}) > 1:
         message = (
@@ -125,7 +142,7 @@ def _among(instances: list[Node], node: Node, wish: Wish, match: Match) -> Targe
             "uses. Pick one, name its call site with --at, or use --reach all to change them all."
         )
         raise Refused("shared-component", message)
-    if wish.located.seen and node.context.unlikely >= PLACEHOLDER > min(each.context.unlikely for each in instances):
+    if wish.located.seen and node.context.fallback and not all(each.context.fallback for each in instances):
         raise shared_refusal(node, instances, "the page does not tell its own from the one in a loading fallback")
     twins = [each for each in instances if each.identity == node.identity]
     group = [node, *(each for each in twins if each is not node and is_same(node, each))]

@@ -109,8 +109,12 @@ class Workspace:
         if self.graph is self.first_graph:
             return node
         moved = tuple((path, self.draft(path).follow(at, 0, self._known.get(path, 0))) for path, at in node.identity)
-        before = [each for each in self.first_graph.instances(*node.site.place) if each.identity == node.identity]
-        after = [each for each in self.graph.instances(*moved[0]) if each.identity == moved]
+        before = [
+            each
+            for each in self.first_graph.instances.of(*node.site.place, node.identity)
+            if each.identity == node.identity
+        ]
+        after = [each for each in self.graph.instances.of(*moved[0], moved) if each.identity == moved]
         if not after or len(before) != len(after):
             raise Refused("superseded", f"An earlier change replaced the element in {node.site.path}.")
         return after[before.index(node) if node in before else 0]

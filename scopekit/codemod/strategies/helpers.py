@@ -25,7 +25,7 @@ def carry_to_call(work: Workspace, target: Target, attribute: str, add: Adder, s
     helper_site = target.chain[target.helper].site
     function, path = helper_site.frame.calls[-1], helper_site.path
     site, prop = carry(work, target._replace(obstacle=None, level=target.helper), attribute, add, start)
-    instances = work.graph.instances(*target.node.site.place)
+    instances = work.graph.instances.of(*target.node.site.place, target.along)
     twins = [link.site for each in instances for link in chain_of(each) if link.site.place == helper_site.place]
     writer = work.writer(path)
     try:

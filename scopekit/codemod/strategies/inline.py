@@ -103,7 +103,10 @@ def _attribute_with(site: Markup, entrant: Entrant | Winner) -> str | None:
 
 def _in_constant(work: Workspace, target: Target, winner: Winner, name: str, value: str | None) -> Mark:
     what, start = f"The style at {winner.path}:{winner.declaration.line}", winner.declaration.start
-    uses = [*uses_of(work.graph, winner.path, start), *uses_of(work.graph, winner.path, winner.declaration.value_start)]
+    uses = [
+        *uses_of(work.graph, winner.path, start, target.along),
+        *uses_of(work.graph, winner.path, winner.declaration.value_start, target.along),
+    ]
     holders = target.require_own((use.node for use in uses), what, "shared-value")
     at = work.writer(winner.path).set_entry(work.at(winner.path, start), name, value)
     work.touch_shared(target, holders, name, what)

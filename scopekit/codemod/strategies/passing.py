@@ -54,7 +54,7 @@ def carry(
             try:
                 prop = add(writer, element, attribute, start, names_for(work, chain[at], attribute))
             except Refused as refusal:
-                instances = work.graph.instances(*target.node.site.place)
+                instances = work.graph.instances.of(*target.node.site.place, target.along)
                 why = f"no prop can be added for this one: {refusal.message.rstrip('.')}"
                 raise shared_refusal(target.node, instances, why) from None
             work.notes.append(new_prop_note(chain[at], prop))
@@ -92,7 +92,7 @@ def names_for(work: Workspace, link: Link, attribute: str) -> list[str]:
     label = site.element.label.rpartition(".")[2]
     stem = _WORDS.get(label, label[:1].lower() + label[1:])
     named = stem + base[:1].upper() + base[1:]
-    nodes = work.graph.made_by(*site.place)
+    nodes = work.graph.instances.tops(*site.place)
     given = {prop for path, component, prop in work.carried if (path, component) == (site.path, site.component)}
     for chain in map(chain_of, nodes):
         for inner, outer in pairwise(chain):

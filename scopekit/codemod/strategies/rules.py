@@ -69,7 +69,7 @@ def write_in_rule(
     rule = home.rule
     if home.kind == "sheet" and target.wish.reach != "shared":
         _require_no_hidden_use(work, target, home)
-    holders = target.require_own(_reached(work, home), f"The rule at {rule.path}:{rule.line}", "shared-rule")
+    holders = target.require_own(_reached(work, target, home), f"The rule at {rule.path}:{rule.line}", "shared-rule")
     is_own = old is not None and old.path in ("", rule.path) and rule.body_start <= old.start < rule.body_end
     if value is None and old and not is_own:
         raise Refused("shared-rule", f"{name} comes from {old.path or rule.path}:{old.line}, which others may use.")
@@ -98,15 +98,20 @@ def _is_record(work: Workspace, rule: Rule) -> bool:
     return work.graph.index.source(rule.path)[rule.start : rule.body_start] == b"{"
 
 
-def _reached(work: Workspace, home: Applied) -> list[Node]:
+def _reached(work: Workspace, target: Target, home: Applied) -> list[Node]:
     rule, catalog = home.rule, styles_of(work.graph)
     # A Sass mixin or loop makes several rules of one text.
     rules = [each for each in home.bundle.rules if each.body_start == rule.body_start] if home.bundle else [rule]
-    nodes = [reached.node for each in rules if each.path == rule.path for reached in catalog.reached_by(each)]
+    cut_offs = work.graph.spread.cut_offs
+    nodes = [it.node for each in rules if each.path == rule.path for it in catalog.reached_by(each, along=target.along)]
+    if work.graph.spread.cut_offs > cut_offs and target.wish.reach != "shared":
+        raise Refused(
+            "shared-rule", f"The rule at {rule.path}:{rule.line} may style more elements than can be followed."
+        )
     if home.kind == "styled" and _is_record(work, rule):
         own = (each for each in rule.declarations if rule.start < each.start < rule.end and not each.path)
-        nodes += [use.node for each in own for use in uses_of(work.graph, rule.path, each.start)]
-    elif not _is_by_name(home) and _has_unread_markup(work, rule.path):
+        nodes += [use.node for each in own for use in uses_of(work.graph, rule.path, each.start, target.along)]
+    elif not _is_by_name(home) and work.graph.index.mentioning("dangerouslySetInnerHTML"):
         raise Refused(
             "shared-rule", f"The rule at {rule.path}:{rule.line} may also style markup that is made at run time."
         )
@@ -129,8 +134,3 @@ def _require_no_hidden_use(work: Workspace, target: Target, home: Applied) -> No
         is_given |= any(needed <= {name for outer in each.lineage() for name in outer.classes} for each in alike)
     if is_given:
         raise Refused("shared-rule", f"The rule at {home.rule.path}:{home.rule.line} may style other elements too.")
-
-
-def _has_unread_markup(work: Workspace, path: str) -> bool:
-    forest = work.graph.forest_around([path])
-    return work.graph.is_large or any("dangerouslySetInnerHTML" in node.props.fields for node in forest.nodes)

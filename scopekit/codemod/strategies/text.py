@@ -172,7 +172,7 @@ def _set_literal(work: Workspace, target: Target, literal: Const, text: str) -> 
         return _lift(work, target, literal, is_child[0], text)
     if is_child and is_child[0] == target.helper:
         return _lift_to_call(work, target, literal, is_child[0], text)
-    uses = literals.uses_of(work.graph, literal.path, literal.start)
+    uses = literals.uses_of(work.graph, literal.path, literal.start, target.along)
     shown = [
         use.node for use in uses if use.prop == "children" or (_may_show_props(use.node) and use.node in target.group)
     ]
@@ -239,7 +239,7 @@ def _lift(work: Workspace, target: Target, literal: Const, at: int, text: str) -
     start = work.at(site.path, function.start)
     name = work.writer(site.path).add_value_prop(work.element(site), attribute, start, names, literal.text.strip())
     work.notes.append(new_prop_note(target.chain[at], name))
-    work.touch(work.graph.instances(*target.node.site.place), ["#text"])
+    work.touch(work.graph.instances.of(*target.node.site.place, target.along), ["#text"])
     caller, prop = carry(work, target, name, pass_value, at + 1)
     return work.mark(caller.path, work.writer(caller.path).set_attribute(work.element(caller), prop, text))
 
@@ -251,7 +251,7 @@ def _lift_to_call(work: Workspace, target: Target, literal: Const, at: int, text
         return writer.add_value_prop(element, attribute, function, names, literal.text.strip())
 
     path, option = carry_to_call(work, target, _attribute_of(target.chain[at].site, literal), add, at)
-    work.touch(work.graph.instances(*target.node.site.place), ["#text"])
+    work.touch(work.graph.instances.of(*target.node.site.place, target.along), ["#text"])
     return work.mark(path, work.writer(path).set_option_text(option, text))
 
 

@@ -214,7 +214,7 @@ class Utilities:
 
     def _holders(self, literal: Const, must: bool) -> list[Node] | None:
         """The nodes that have the literal's classes, if it may be changed."""
-        holders = (use.node for use in uses_of(self.work.graph, literal.path, literal.start))
+        holders = (use.node for use in uses_of(self.work.graph, literal.path, literal.start, self.target.along))
         try:
             return self.target.require_own(
                 holders, f"The class at {self.work.where(literal.path, literal.start)}", "shared-value"

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from scopekit.codemod.tailwind import config, defaults, values
 from scopekit.codemod.tailwind.theme import Theme
 from scopekit.codemod.tailwind.variables import apply_variables
+from scopekit.graph.index.derived import derived
 from scopekit.graph.index.root import ancestors
 from scopekit.parsers.css.sheet import Rule, Sheet
 from scopekit.parsers.dialects import STYLE_SUFFIXES
@@ -28,13 +29,13 @@ ROOT_SELECTORS = {":root", "html", ":host"}
 
 def tailwind_for(graph: Graph, path: str) -> Theme | None:
     """The theme of the Tailwind build that scans `path`, or None if there is none."""
-    package = _package_of(graph, path)
-    key = ("tailwind", package)
-    if key not in graph.cache:
-        entry = _entry_for(graph, package)
-        graph.cache[key] = _read_theme(graph, entry) if entry else None
-    theme: Theme | None = graph.cache[key]
-    return theme
+    return _theme_of(graph, _package_of(graph, path))
+
+
+@derived
+def _theme_of(graph: Graph, package: str) -> Theme | None:
+    entry = _entry_for(graph, package)
+    return _read_theme(graph, entry) if entry else None
 
 
 def _package_of(graph: Graph, path: str) -> str:

@@ -42,7 +42,6 @@ def canvas_result(closure: Closure, props: Obj, frame: Frame) -> Value | None:
         scope = closure.scope.inside(function, [props], frame._replace(calls=(function,)))
         scope.values.update(state)
         results.append(evaluate(function.body.result, scope))
-    closure.scope.module.linker.called.add(id(function))
     # Pages and artboards are only read, never rendered. Emptied, they add nothing, and are not taken for strays.
     markers = [site.with_props(Obj({})) for name in ("DCPage", "DCArtboard") for site in _uses_of(name, children)]
     return Items([one_of(results), *markers])

@@ -7,18 +7,25 @@ allowed for by also matching the address's tails.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from scopekit.graph.interpret.values import UNKNOWN, Markup
-from scopekit.graph.render.nodes import Alt, Context, Part, Text
+from scopekit.graph.interpret.values import ANY_PROPS, UNKNOWN, External, Markup, Obj, Value
+from scopekit.graph.render.nodes import Alt, Context, Part, Showing, Text
 from scopekit.parsers.css.sheet import HOLE
 
+if TYPE_CHECKING:
+    from scopekit.graph.render.renderer import Renderer
+
+OUTLET = External("react-router", ("Outlet", "()"))
+"""A value that shows the child route, for routers that pass it as a prop."""
 Content = Callable[[Markup | None, Context], list[Part]]
 _REST = re.compile(r"\*.*|\$|\[\[?\.\.\..*|:\w+[*+]")
 _PARAMETER = re.compile(r"[:$\[].*")
 _STATIC, _DYNAMIC = 4, 2
+_KEPT_ADDRESSES = 256
 
 
 class Route(NamedTuple):
@@ -27,6 +34,19 @@ class Route(NamedTuple):
     content: Content | None = None
     """It shows its children where it asks `Context.outlet` for them. None shows just the children."""
     children: Sequence[Route] = ()
+    shown: Callable[[], Iterable[Value]] = tuple
+    """What its content is made from, so that a search can tell whether to render it."""
+    files: Sequence[str] = ()
+    """The same, where a file's name alone makes it a route."""
+
+
+class Slot(Value):
+    """A table of routes that a layout is given as a prop."""
+
+    __slots__ = ("routes",)
+
+    def __init__(self, routes: Sequence[Route]) -> None:
+        self.routes = routes
 
 
 class Table:
@@ -37,6 +57,8 @@ class Table:
     def shown(self, url: str) -> set[Branch] | None:
         """None if no route fits."""
         if url not in self._shown:
+            if len(self._shown) > _KEPT_ADDRESSES:
+                self._shown.clear()
             parts = urlsplit(url)
             path = parts.fragment.partition("?")[0] if parts.fragment.startswith("/") else parts.path
             segments = [unquote(segment).lower() for segment in path.split("/") if segment]
@@ -116,9 +138,15 @@ def _alternatives(placed: list[_Placed], site: Markup | None, context: Context) 
             return _alternatives(children, at, inner) if children else []
 
         inner = context._replace(route=branch, outlet=outlet, optional=True)
-        branches.append((route.content or outlet)(site, inner))
+        branches.append([Showing(route, inner, partial(route.content or outlet, site))])
     return [Alt(branches)]
 
 
 def show_outlet(site: Markup | None, context: Context) -> list[Part]:
     return context.outlet(site, context) if context.outlet else [Text(UNKNOWN)]
+
+
+def calling(
+    renderer: Renderer, component: Callable[[], Value], site: Markup | None = None, props: Obj = ANY_PROPS
+) -> Content:
+    return lambda at, context: renderer.use(site or at, component(), props, context)

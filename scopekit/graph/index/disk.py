@@ -8,16 +8,14 @@ within the clock's tick.
 import os
 import time
 import zlib
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable
 
 MISSING = 0
 UNSETTLED = 1
 """Equal to no real stamp: the content has to be compared."""
 FINE_TICK_NS = 30_000_000
 COARSE_TICK_NS = 2_000_000_000  # File systems that keep whole seconds.
-
-Marks = tuple[dict[str, tuple[int, int]], dict[str, tuple[int, int]]]
-"""The stamp and fingerprint of each file, and of each folder."""
 
 
 def stamp(path: str) -> int:
@@ -72,12 +70,14 @@ def fingerprint(content: bytes, seed: int = 0) -> int:
     return (zlib.adler32(content) >> 1) << 32 | zlib.crc32(content, seed)
 
 
-def listing_print(listing: Mapping[str, str]) -> int:
-    return fingerprint(ascii(sorted(entry for entry in listing.items() if entry[0][0] != ".")).encode())
-
-
 def child(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
+
+
+def is_among(path: str, paths: list[str]) -> bool:
+    """`paths` are sorted."""
+    at = bisect_left(paths, path)
+    return at < len(paths) and paths[at] == path
 
 
 class Disk:
@@ -113,9 +113,9 @@ class Disk:
         now = stamp(self.prefix + path)
         return any(path in kept and kept[path][0] != now for kept in (self._contents, self._listings))
 
-    def changes(self, suspects: Iterable[str] | None) -> set[str]:
-        """Catch up on the suspect paths (None: on all), and return those that now differ."""
-        changed = set()
+    def changes(self, suspects: Iterable[str] | None) -> tuple[set[str], set[str]]:
+        """Catch up on the suspect paths (None: on all). Returns those whose content differs, and whose kind does."""
+        changed, moved = set(), set[str]()
         for path in {*self._contents, *self._listings} if suspects is None else suspects:
             if path in self._contents:
                 known, content = self._contents[path]
@@ -125,25 +125,8 @@ class Disk:
                 known, listing = self._listings[path]
                 if suspects is not None or stamp(self.prefix + path) != known:
                     difference = self._list(path).items() ^ listing.items()
-                    changed.update(child(path, name) for name, _ in difference if not name.startswith("."))
-        return changed
-
-    def marks(self) -> Marks:
-        """What has been read so far, in a form that another process can check."""
-        return (
-            {path: (known, fingerprint(content)) for path, (known, content) in self._contents.items()},
-            {path: (known, listing_print(listing)) for path, (known, listing) in self._listings.items()},
-        )
-
-    def agrees_with(self, marks: Marks) -> bool:
-        prefix, (files, folders) = self.prefix, marks
-        return all(
-            stamp(prefix + path) == known or fingerprint(self.read(path)) == content
-            for path, (known, content) in files.items()
-        ) and all(
-            stamp(prefix + path) == known or listing_print(self.entries(path)) == listing
-            for path, (known, listing) in folders.items()
-        )
+                    moved.update(child(path, name) for name, _ in difference if not name.startswith("."))
+        return changed, moved
 
     def _read(self, path: str) -> bytes:
         self._contents[path] = settled_stamp(self.prefix + path), read_bytes(self.prefix + path)

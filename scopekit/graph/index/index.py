@@ -6,12 +6,13 @@ touches only that file; the project is scanned when something first asks about a
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from scopekit.graph.index.disk import Disk, Marks, fingerprint, read_bytes
+from scopekit.graph.index import spelling
+from scopekit.graph.index.derived import ANY_CHANGE, CONTENT, ENTRY, FILES, LISTING, PHRASE, Memory, derived
+from scopekit.graph.index.disk import Disk, is_among, read_bytes
 from scopekit.graph.index.store import SUMMARY, Store, pack, version_of
 from scopekit.parsers import dialects
 from scopekit.parsers.summary import Summary
@@ -21,8 +22,7 @@ if TYPE_CHECKING:
     from scopekit.graph.index.words import WordIndex
 
 Value = TypeVar("Value")
-Basis = tuple[Marks, dict[tuple[str, ...], int], int]
-"""What was read, the fingerprint of each search's result, and the state of the text that was searched."""
+MAX_DERIVED = 150_000  # Past this many kept values, a long-lived process starts afresh.
 
 
 class Index:
@@ -32,28 +32,44 @@ class Index:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self.generation = 0
-        """Goes up whenever a refresh finds a change."""
+        self.memory = Memory()
         self._disk = Disk(root)
         self.store = Store(root)
         self._word_index: WordIndex | None = None
         self._watcher: Watcher | None = None
-        self._derived: dict[str, dict[str, Any]] = {}
-        self._memos: dict[object, Any] = {}
-        self._searches: dict[tuple[str, ...], Any] = {}
+        self._parsed: dict[str, dict[str, Any]] = {}
+        self._by_suffix: dict[str, list[str]] = {}
 
     def refresh(self) -> set[str]:
         """Catch up with the disk, and return the paths that were changed, added or removed."""
         words = self._word_index
+        if words and len(self.memory) > MAX_DERIVED:
+            self.memory.clear()
+            words.forget_searches()
         suspects = self._watcher.suspects(words.tree) if self._watcher and words else None
-        changed = self._disk.changes(suspects) | (words.update(suspects) if words else set())
-        if changed:
-            self.generation += 1
-            self._memos.clear()
-            self._searches.clear()
-            for path in changed:
-                self._derived.pop(path, None)
+        edited, moved = self._disk.changes(suspects)
+        reworded, phrases = words.update(suspects) if words else (set(), set())
+        changed = edited | moved | reworded
+        for path in changed:
+            self._parsed.pop(path, None)
+        suffixes = [suffix for suffix in self._by_suffix if self._is_outdated(suffix, reworded)]
+        for suffix in suffixes:
+            del self._by_suffix[suffix]
+        self.memory.forget(
+            [
+                *((CONTENT, path) for path in changed),
+                *((ENTRY, path) for path in moved),
+                *((LISTING, path.rpartition("/")[0]) for path in moved),
+                *((PHRASE, phrase) for phrase in phrases),
+                *((FILES, suffix) for suffix in suffixes),
+                *[ANY_CHANGE][: len(changed)],
+            ]
+        )
         return changed
+
+    def _is_outdated(self, suffix: str, changed: set[str]) -> bool:
+        listed, files = self._by_suffix[suffix], self._words.files
+        return any(path.endswith(suffix) and (path in files) != is_among(path, listed) for path in changed)
 
     def watch(self) -> None:
         """From now on, refresh from file events, so that its cost does not grow with the project."""
@@ -72,58 +88,65 @@ class Index:
 
         return Overlay(self, contents)
 
-    def basis(self) -> Basis:
-        """All that this index has told anyone."""
-        searches = {search: paths_print(found) for search, found in self._searches.items()}
-        return self._disk.marks(), searches, self._words.state if searches else 0
-
-    def still_holds(self, basis: Basis) -> bool:
-        marks, searches, state = basis
-        if not self._disk.agrees_with(marks):
-            return False
-        if not searches or self._words.state == state:
-            return True
-        return all(paths_print(self.search(*search)) == found for search, found in searches.items())
-
     def source(self, path: str) -> bytes:
         """The bytes that the file's summary describes; empty if there is no such file."""
-        return self._disk.read(path)
+        self.memory.note((CONTENT, path))
+        return self._read(path)
 
     def entries(self, folder: str) -> Mapping[str, str]:
         """Whether each name in a folder is a `file` or a `folder`, ignored ones included."""
-        return self._disk.entries(folder)
+        self.memory.note((LISTING, folder))
+        return self._listing_of(folder)
+
+    def kind(self, path: str) -> str:
+        """`file`, `folder`, or empty if it is neither."""
+        self.memory.note((ENTRY, path))
+        folder, _, name = path.rpartition("/")
+        return self._listing_of(folder).get(name, "")
 
     def exists(self, path: str) -> bool:
-        folder, _, name = path.rpartition("/")
-        return self.entries(folder).get(name) == "file"
+        return self.kind(path) == "file"
+
+    def _listing_of(self, folder: str) -> Mapping[str, str]:
+        entries = self._list(folder)
+        if not entries and folder and not folder.endswith(".."):
+            self.kind(folder)  # A folder that is missing is watched through the one above.
+        return entries
+
+    def _read(self, path: str) -> bytes:
+        return self._disk.read(path)
+
+    def _list(self, folder: str) -> Mapping[str, str]:
+        return self._disk.entries(folder)
 
     def summary(self, path: str) -> Summary:
-        try:
-            return self._derived[path][SUMMARY]  # type: ignore[no-any-return]
-        except KeyError:
-            if not path.endswith(dialects.PARSED_SUFFIXES):
-                return Summary()
-            return self.derived(SUMMARY, path, lambda source: dialects.summarize(path, source))
+        if not path.endswith(dialects.PARSED_SUFFIXES):
+            return Summary()
+        return self.parsed(SUMMARY, path, lambda source: dialects.summarize(path, source))
 
-    def derived(self, kind: str, path: str, compute: Callable[[bytes], Value]) -> Value:
-        """`compute(source)`, kept for later processes until the file or anything in `scopekit.parsers` changes."""
-        known = self._derived.setdefault(path, {})
+    def parsed(self, kind: str, path: str, parse: Callable[[bytes], Value]) -> Value:
+        """`parse(source)`, kept for later processes until the file or anything in `scopekit.parsers` changes."""
+        self.memory.note((CONTENT, path))
+        known = self._parsed.setdefault(path, {})
         if kind not in known:
-            source = self.source(path)
-            value = self.store.get(kind, path, source)
-            if value is None:
-                value = compute(source)
-                self.store.put([pack(kind, path, source, value)])
-            known[kind] = value
+            known[kind] = self._load(kind, path, parse)
         result: Value = known[kind]
         return result
+
+    def _load(self, kind: str, path: str, parse: Callable[[bytes], Value]) -> Value:
+        source = self.source(path)
+        value: Value | None = self.store.get(kind, path, source)
+        if value is None:
+            value = parse(source)
+            self.store.put([pack(kind, path, source, value)])
+        return value
 
     def summaries(self, paths: Iterable[str]) -> dict[str, Summary]:
         """Many summaries at once, parsed on all cores if many are missing."""
         from scopekit.graph.index.bulk import worker_count, workers_on
 
         paths = list(paths)
-        unloaded = [path for path in paths if SUMMARY not in self._derived.get(path, ())]
+        unloaded = [path for path in paths if SUMMARY not in self._parsed.get(path, ())]
         missing = self._unstored(unloaded, self.source) if worker_count(len(unloaded)) else []
         if (count := worker_count(len(missing))) and self.store.database.persistent:
             own_share = missing[::count]
@@ -151,7 +174,7 @@ class Index:
         rest = pages + (self._unstored(missing, self._peek) if finished < len(missing) else [])
         for finished in accumulate(parse_here(self.root, self.store, rest), initial=total - len(rest)):
             progress(finished, total)
-        self.store.remove(SUMMARY, self.store.versions(SUMMARY).keys() - self.files)
+        self.store.remove(SUMMARY, self.store.versions(SUMMARY).keys() - set(self.files))
         return total
 
     def _unstored(self, paths: list[str], read: Callable[[str], bytes]) -> list[str]:
@@ -163,85 +186,63 @@ class Index:
         return read_bytes(self._disk.prefix + path, dialects.MAX_SOURCE_BYTES + 1)
 
     @property
-    def files(self) -> Collection[str]:
-        """Every source file, in sorted order."""
-        return self.search("_files")
+    def files(self) -> list[str]:
+        """Every source file."""
+        return self.with_suffix("")
 
+    def ending_in(self, suffix: str) -> list[str]:
+        self.memory.note((FILES, suffix))
+        if suffix not in self._by_suffix:
+            self._by_suffix[suffix] = [path for path in self._words.files if path.endswith(suffix)]
+        return self._by_suffix[suffix]
+
+    def with_phrase(self, phrase: str) -> list[str]:
+        self.memory.note((PHRASE, phrase))
+        return self._words.with_phrase(phrase)
+
+    @derived
     def with_suffix(self, *suffixes: str) -> list[str]:
-        return self.search("_with_suffix", *suffixes)
+        return self._visible(sorted({path for suffix in suffixes for path in self.ending_in(suffix)}))
 
     def markup_files(self) -> list[str]:
         """The files that may write or mount elements."""
-        return self.search("_markup_files")
+        return self.with_phrase(spelling.MARKUP_WORD)
 
-    def mentioning(self, word: str) -> list[str]:
+    def mounting_files(self) -> list[str]:
+        """The files that may put markup on a page when they are run."""
+        return self.with_phrase(spelling.MOUNT_WORD)
+
+    def passing_on(self) -> list[str]:
+        """The scripts that may load a whole module, and so use an export without spelling its name."""
+        return self.with_phrase(spelling.WHOLE_MODULE_WORD)
+
+    @derived
+    def mentioning(self, word: str, may_go_on: bool = False) -> list[str]:
         """The files that hold a whole word or run of words, in this case. Any punctuation may stand between them."""
-        return self.search("_mentioning", word)
+        phrase = spelling.phrase_of(word)
+        return self._visible(self.with_phrase(phrase + "*" * may_go_on)) if phrase else self.containing(word)
 
-    def containing(self, text: str) -> list[str]:
+    @derived
+    def containing(self, wanted: str) -> list[str]:
         """The files that hold exactly this text, which may begin or end inside a word."""
-        return self.search("_containing", text)
+        text = wanted.encode(errors="replace")
+        words = spelling.spell(text).split()
+        if whole_starts := words[1:] if text[:1].isalnum() else words:
+            candidates = self.with_phrase(" ".join(whole_starts) + "*" * text[-1:].isalnum())
+        else:
+            candidates = self.with_phrase(f"*{words[0]}*") if words else self.files
+        return [path for path in self._visible(candidates) if text in self.source(path)]
 
     def importing(self, name: str) -> list[str]:
         """The scripts and sheets that may load a specifier whose last part holds this name; for ".", has no name.
 
         Those that `importing_place` finds may be left out.
         """
-        return self.search("_importing", name)
+        return self.with_phrase(spelling.import_phrase(name.encode(errors="replace")))
 
     def importing_place(self, place: str) -> list[str]:
-        """The scripts and sheets that may load a file or folder by a relative specifier."""
-        return self.search("_importing_place", place)
-
-    def passing_on(self) -> list[str]:
-        """The scripts that may load a whole module, and so use an export without spelling its name."""
-        return self.search("_passing_on")
-
-    def search(self, *search: str) -> list[str]:
-        """A method's name and its arguments, so that another process can repeat the search."""
-        if search not in self._searches:
-            self._searches[search] = getattr(self, search[0])(*search[1:])
-        found: list[str] = self._searches[search]  # Of `_files`, only a collection.
-        return found
-
-    def _files(self) -> Collection[str]:
-        files = self._words.files
-        return dict.fromkeys(self._visible(list(files))).keys() if self._other_python() else files
-
-    def _with_suffix(self, *suffixes: str) -> list[str]:
-        return self._visible(self._words.with_suffix(*suffixes))
-
-    def _markup_files(self) -> list[str]:
-        return self._words.with_markup()
-
-    def _passing_on(self) -> list[str]:
-        return self._words.with_whole_modules()
-
-    def _mentioning(self, word: str) -> list[str]:
-        from scopekit.graph.index.words import spell
-
-        words = spell(word.encode(errors="replace")).split()
-        return self._visible(self._words.with_phrase(words)) if words else self._containing(word)
-
-    def _importing(self, name: str) -> list[str]:
-        from scopekit.graph.index.words import import_words
-
-        return self._words.with_phrase(import_words(name.encode(errors="replace")))
-
-    def _importing_place(self, place: str) -> list[str]:
-        return self._words.with_import_of(place)
-
-    def _containing(self, wanted: str) -> list[str]:
-        from scopekit.graph.index.words import spell
-
-        text = wanted.encode(errors="replace")
-        words = spell(text).split()
-        whole_starts = words[1:] if text[:1].isalnum() else words
-        if whole_starts:
-            candidates = self._words.with_phrase(whole_starts, open_ended=text[-1:].isalnum())
-        else:
-            candidates = self._words.with_fragment(words[0]) if words else list(self.files)
-        return [path for path in self._visible(candidates) if text in self._peek(path)]
+        """Those that may load a file or folder by a relative specifier. Where there are links, one with its name."""
+        return self.with_phrase(spelling.place_phrase(place, in_any_folder=bool(self._words.tree.links)))
 
     @property
     def _words(self) -> WordIndex:
@@ -251,28 +252,15 @@ class Index:
             self._word_index = WordIndex(self.root)
         return self._word_index
 
-    def _remembered(self, key: object, compute: Callable[[], Value]) -> Value:
-        if key not in self._memos:
-            self._memos[key] = compute()
-        result: Value = self._memos[key]
-        return result
-
     def _visible(self, paths: list[str]) -> list[str]:
         hidden = self._other_python()
         return [path for path in paths if path not in hidden] if hidden else paths
 
+    @derived
     def _other_python(self) -> set[str]:
         """The Python files that build no page: a back end is not worth parsing."""
-
-        def compute() -> set[str]:
-            scripts = set(self._words.with_suffix(".py"))
-            return scripts.difference(self._markup_files()) if scripts else scripts
-
-        return self._remembered("other-python", compute)
-
-
-def paths_print(paths: Collection[str]) -> int:
-    return fingerprint(os.fsencode("\0".join(paths)))
+        scripts = set(self.ending_in(".py"))
+        return scripts.difference(self.markup_files()) if scripts else scripts
 
 
 def module_name(path: str) -> str:

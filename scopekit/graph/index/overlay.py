@@ -1,11 +1,20 @@
 """An index of the project as it would be after some writes. It stores nothing, and lasts until the next refresh."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scopekit.graph.index.derived import CONTENT, ENTRY, FILES, LISTING, PHRASE, Input, Memory
 from scopekit.graph.index.disk import child
 from scopekit.graph.index.index import Index, Value
-from scopekit.parsers.dialects import SOURCE_SUFFIXES, loads_whole, may_hold_markup, seeming_specifiers
+from scopekit.graph.index.spelling import Wordlist
+from scopekit.parsers.dialects import SOURCE_SUFFIXES
 from scopekit.parsers.summary import Summary
+
+if TYPE_CHECKING:
+    from scopekit.graph.index.words import WordIndex
 
 
 class Overlay(Index):
@@ -15,66 +24,64 @@ class Overlay(Index):
         super().__init__(base.root)
         self._base, self.store = base, base.store
         self._contents = contents
+        self.memory = Memory(base.memory, self._differs)
 
-    def source(self, path: str) -> bytes:
+    def _differs(self, read: Input) -> bool:
+        (kind, subject), base = read, self._base
+        if kind == CONTENT:
+            return subject in self._contents
+        if kind in (ENTRY, LISTING):
+            return any(path == subject or path.startswith(child(subject, "")) for path in self._moved)
+        if kind == PHRASE:
+            return self.with_phrase(subject) != base.with_phrase(subject)
+        return kind != FILES or any(path.endswith(subject) for path in self._moved)
+
+    @cached_property
+    def _moved(self) -> list[str]:
+        return [path for path, content in self._contents.items() if (content is not None) != self._base.exists(path)]
+
+    def _read(self, path: str) -> bytes:
         return self._contents[path] or b"" if path in self._contents else self._base.source(path)
 
-    def entries(self, folder: str) -> Mapping[str, str]:
+    def _list(self, folder: str) -> Mapping[str, str]:
+        if not self._moved:
+            return self._base.entries(folder)
         entries, inside = dict(self._base.entries(folder)), child(folder, "")
-        for path, content in self._contents.items():
+        for path in self._moved:
             if path.startswith(inside):
                 name, deeper, _ = path.removeprefix(inside).partition("/")
-                if content is not None:
+                if self._contents[path] is not None:
                     entries[name] = "folder" if deeper else "file"
                 elif not deeper:
                     entries.pop(name, None)
         return entries
 
-    def derived(self, kind: str, path: str, compute: Callable[[bytes], Value]) -> Value:
-        if path not in self._contents:
-            return self._base.derived(kind, path, compute)
-        return self._remembered((kind, path), lambda: compute(self.source(path)))
+    def _load(self, kind: str, path: str, parse: Callable[[bytes], Value]) -> Value:
+        return parse(self.source(path)) if path in self._contents else self._base.parsed(kind, path, parse)
 
     def summaries(self, paths: Iterable[str]) -> dict[str, Summary]:
         paths = list(paths)
         self._base.summaries(path for path in paths if path not in self._contents)
         return {path: self.summary(path) for path in paths}
 
-    def _files(self) -> Collection[str]:
-        return dict.fromkeys(self._amend(self._base.files, lambda *_: True)).keys()
+    def ending_in(self, suffix: str) -> list[str]:
+        return self._amended(self._base.ending_in(suffix), (path for path in self._written if path.endswith(suffix)))
 
-    def _with_suffix(self, *suffixes: str) -> list[str]:
-        return self._amend(self._base.with_suffix(*suffixes), lambda path, _: path.endswith(suffixes))
+    def with_phrase(self, phrase: str) -> list[str]:
+        holding = (path for path, words in self._written.items() if words.holds(phrase))
+        return self._amended(self._base.with_phrase(phrase), holding)
 
-    def _markup_files(self) -> list[str]:
-        return self._amend(self._base.markup_files(), may_hold_markup)
+    @property
+    def _words(self) -> WordIndex:
+        return self._base._words
 
-    def _mentioning(self, word: str) -> list[str]:
-        from scopekit.graph.index.words import spell
-
-        words = spell(word.encode(errors="replace")).split()
-        return self._amend(self._base.mentioning(word), lambda _, source: set(words) <= set(spell(source).split()))
-
-    def _containing(self, wanted: str) -> list[str]:
-        return self._amend(self._base.containing(wanted), lambda _, source: wanted.encode(errors="replace") in source)
-
-    def _importing(self, name: str) -> list[str]:
-        return self._amend(self._base.importing(name), _may_import)
-
-    def _importing_place(self, place: str) -> list[str]:
-        return self._amend(self._base.importing_place(place), _may_import)
-
-    def _passing_on(self) -> list[str]:
-        return self._amend(self._base.passing_on(), loads_whole)
-
-    def _amend(self, found: Collection[str], holds: Callable[[str, bytes], bool]) -> list[str]:
-        written = [
-            path
+    @cached_property
+    def _written(self) -> dict[str, Wordlist]:
+        return {
+            path: Wordlist(path, content, self._words.tree.folders)
             for path, content in self._contents.items()
-            if content is not None and path.endswith(SOURCE_SUFFIXES) and holds(path, content)
-        ]
+            if content is not None and path.endswith(SOURCE_SUFFIXES)
+        }
+
+    def _amended(self, found: list[str], written: Iterable[str]) -> list[str]:
         return sorted([*(path for path in found if path not in self._contents), *written])
-
-
-def _may_import(path: str, source: bytes) -> bool:
-    return bool(seeming_specifiers(path, source))

@@ -6,20 +6,18 @@ says which numbers are current, so processes that share the database cannot misl
 
 import marshal
 import os
-import posixpath
-import re
 import sqlite3
 import zlib
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from scopekit.graph.index import files
+from scopekit.graph.index import files, spelling
 from scopekit.graph.index.cache import Database
-from scopekit.graph.index.disk import fingerprint, read_bytes, settled_stamp, stamp
+from scopekit.graph.index.disk import fingerprint, is_among, read_bytes, settled_stamp, stamp
 from scopekit.graph.index.files import FileTree
+from scopekit.graph.index.spelling import Wordlist, words_of
 from scopekit.graph.index.store import parsers_stamp
-from scopekit.parsers.dialects import MAX_SOURCE_BYTES, loads_whole, may_hold_markup, reason_to_skip, seeming_specifiers
+from scopekit.parsers.dialects import MAX_SOURCE_BYTES
 
 Result = TypeVar("Result")
 
@@ -29,46 +27,8 @@ CREATE TABLE IF NOT EXISTS versions (number INTEGER PRIMARY KEY, fingerprint INT
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', columnsize=0, tokenize=ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(words, row);
 """
-# A word is a run of ASCII letters and digits. SQLite folds ASCII case, so capitals are moved out of its reach.
-# So is NUL, which stands for a template's `${`: classes are looked for by the text before one.
-SPELLING = b"\xfc" + bytes(
-    byte + 128 if bytes([byte]).isupper() else byte if bytes([byte]).isalnum() else 32 for byte in range(1, 256)
-)
-MARKUP_WORD, WHOLE_MODULE_WORD = "\xff", "\xfd"  # No text spells these.
-MARKS = {MARKUP_WORD: may_hold_markup, WHOLE_MODULE_WORD: loads_whole}
-IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
-PLACE_MARK = "\xfb"  # Nor this, which stands before the place that a relative specifier names.
-PLAIN_RELATIVE = re.compile(rb"\.\.?(?:/[^%#!?\\]*)?")
+MAX_FOLLOWED_CHANGES = 50  # After more at once, searching again is quicker than checking each search.
 SPARE_VERSIONS = 5_000  # The database starts afresh once old versions outnumber current ones by this many.
-
-
-def spell(text: bytes) -> str:
-    return text.replace(b"\0", b" ").replace(b"${", b" \0 ").translate(SPELLING).decode("latin-1")
-
-
-def import_words(specifier: bytes) -> list[str]:
-    """The mark alone for a specifier that names nothing, such as `..`."""
-    name = specifier.partition(b"?")[0].rstrip(b"/").rpartition(b"/")[2]
-    return [IMPORT_MARK + word for word in spell(name).split() or [""]]
-
-
-def _place_word(place: str) -> tuple[str, str]:
-    """The word for the relative imports of a file, in two halves: for its bare name, and for its folder."""
-    folder, _, name = os.fsencode(place).rpartition(b"/")
-    return f"{PLACE_MARK}{zlib.crc32(name.partition(b'.')[0].lstrip(b'_')):08x}", f"{zlib.crc32(folder):x}"
-
-
-def _text(path: str, source: bytes, folders: Collection[str]) -> str:
-    words = [spell(source), *(mark for mark, holds in MARKS.items() if holds(path, source))]
-    home = path[: path.rfind("/") + 1]
-    for specifier in seeming_specifiers(path, source):
-        place = posixpath.normpath(home + os.fsdecode(specifier)) if PLAIN_RELATIVE.fullmatch(specifier) else ".."
-        # A folder that is not listed may hide a link, so an import through one is found by its name.
-        if not place.startswith("..") and place.rpartition("/")[0] in folders:
-            words.append("".join(_place_word(place)))
-        else:
-            words += import_words(specifier)
-    return " ".join(words)
 
 
 class WordIndex:
@@ -76,7 +36,9 @@ class WordIndex:
         self._root = root
         self._prefix = os.path.join(root, "")
         self._database = Database(root, "words-3.sqlite", SCHEMA)
-        self._rules = zlib.crc32(b"%d" % (stamp(__file__) + stamp(files.__file__)), parsers_stamp())
+        self._rules = zlib.crc32(
+            b"%d" % (stamp(__file__) + stamp(files.__file__) + stamp(spelling.__file__)), parsers_stamp()
+        )
         """What another release of scopekit stored is not trusted."""
         self._identity: int | None = None
         """Tells the database that our numbers belong to from one that has replaced it."""
@@ -84,9 +46,8 @@ class WordIndex:
         self._numbers: dict[str, int] = {}
         self._paths: dict[int, str] = {}
         self._changed: set[str] = set()
-        self._by_suffix: dict[tuple[str, ...], list[str]] = {}
-        self._by_mark: dict[str, list[str]] = {}
-        """These two grow with the project, so they outlast the edits that leave them true."""
+        self._found: dict[str, list[str]] = {}
+        self._outdated: set[str] = set()
         self._is_overgrown = False
         self.tree = FileTree(root)
         self._run(lambda _: None)
@@ -97,28 +58,27 @@ class WordIndex:
         """In sorted order."""
         return self._stamps.keys()
 
-    @property
-    def state(self) -> int:
-        """Equal in two processes only if they hold the same versions of the same files."""
-        return hash((self._identity or 0, self._rules, *self._numbers.values()))
-
-    def update(self, suspects: Collection[str] | None) -> set[str]:
-        """Catch up on the suspect paths (None: on all), and return the files that differ."""
+    def update(self, suspects: Collection[str] | None) -> tuple[set[str], set[str]]:
+        """Catch up on the suspect paths (None: on all). Returns the files that differ, and the searches that do."""
         self._run(lambda connection: self._catch_up(connection, suspects))
-        changed, self._changed = self._changed, set()
-        return changed
+        changes, self._changed, self._outdated = (self._changed, self._outdated), set(), set()
+        return changes
 
-    def with_phrase(self, words: list[str], open_ended: bool = False) -> list[str]:
-        """The files in which spelled words follow one another; if `open_ended`, the last may go on."""
-        return self._matching(f'"{" ".join(words)}"{"*" * open_ended}')
+    def with_phrase(self, phrase: str) -> list[str]:
+        """The files that hold a phrase, as `spelling` writes one."""
+        if phrase not in self._found:
+            is_open = phrase.endswith("*")
+            if phrase.startswith("*"):
+                self._found[phrase] = self._with_fragment(phrase.strip("*"))
+            else:
+                self._found[phrase] = self._matching(f'"{phrase.rstrip("*")}"{"*" * is_open}')
+        return self._found[phrase]
 
-    def with_import_of(self, place: str) -> list[str]:
-        """The files with a relative import of a file or folder. Where there are links, of anything with its name."""
-        name, folder = _place_word(place)
-        return self.with_phrase([name], open_ended=True) if self.tree.links else self.with_phrase([name + folder])
+    def forget_searches(self) -> None:
+        self._outdated.update(self._found)
+        self._found = {}
 
-    def with_fragment(self, fragment: str) -> list[str]:
-        """The files with a word that holds the spelled fragment."""
+    def _with_fragment(self, fragment: str) -> list[str]:
         query = "SELECT rowid FROM words WHERE words MATCH '\"' || ? || '\"'"
 
         def search(connection: sqlite3.Connection) -> set[int]:
@@ -126,22 +86,6 @@ class WordIndex:
             return {number for word in words for (number,) in connection.execute(query, word)}
 
         return self._current(self._run(search))
-
-    def with_suffix(self, *suffixes: str) -> list[str]:
-        if suffixes not in self._by_suffix:
-            self._by_suffix[suffixes] = [path for path in self._stamps if path.endswith(suffixes)]
-        return self._by_suffix[suffixes]
-
-    def with_markup(self) -> list[str]:
-        return self._marked(MARKUP_WORD)
-
-    def with_whole_modules(self) -> list[str]:
-        return self._marked(WHOLE_MODULE_WORD)
-
-    def _marked(self, mark: str) -> list[str]:
-        if mark not in self._by_mark:
-            self._by_mark[mark] = self.with_phrase([mark])
-        return self._by_mark[mark]
 
     def _matching(self, phrase: str) -> list[str]:
         query = "SELECT rowid FROM words WHERE words MATCH ?"
@@ -168,7 +112,7 @@ class WordIndex:
 
     def _load(self, connection: sqlite3.Connection) -> None:
         self._changed.update(self._stamps)
-        self._by_suffix, self._by_mark = {}, {}
+        self.forget_searches()
         row = connection.execute("SELECT checksum, CAST(value AS BLOB) FROM manifest WHERE value NOT NULL").fetchone()
         if row and zlib.crc32(row[1], self._rules) != row[0]:
             raise sqlite3.DatabaseError("Damaged, or from another release: none of it is of use.")
@@ -182,10 +126,9 @@ class WordIndex:
         prefix = self._prefix
         stale = set()
         if (found := self.tree.update(suspects)) is not None:
-            self._by_suffix, self._by_mark = {}, {}
             for path in self._stamps.keys() - found:
                 del self._paths[self._numbers.pop(path)]
-                self._changed.add(path)
+                self._note_change(path, b"")
             self._stamps = {path: self._stamps.get(path, -1) for path in found}
             stale = self._stamps.keys() - self._numbers.keys()
         if suspects is None:
@@ -217,17 +160,23 @@ class WordIndex:
             number = known[0]
         else:
             number = connection.execute("INSERT INTO versions (fingerprint) VALUES (?)", key).lastrowid
-            if not reason_to_skip(path, source):
-                text = _text(path, source, self.tree.folders)
+            if text := words_of(path, source, self.tree.folders):
                 connection.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, text))
         if (previous := self._numbers.get(path, 0)) != number:
             self._paths.pop(previous, None)
             self._numbers[path], self._paths[number] = number, path
-            self._changed.add(path)
-            for mark, marked in list(self._by_mark.items()):
-                was_marked = bisect_left(marked, path) < bisect_right(marked, path)
-                if was_marked != (MARKS[mark](path, source) and not reason_to_skip(path, source)):
-                    del self._by_mark[mark]
+            self._note_change(path, source)
+
+    def _note_change(self, path: str, source: bytes) -> None:
+        self._changed.add(path)
+        if len(self._changed) > MAX_FOLLOWED_CHANGES:
+            self.forget_searches()
+        if self._found:
+            words = Wordlist(path, source, self.tree.folders)
+            outdated = [phrase for phrase, found in self._found.items() if words.holds(phrase) != is_among(path, found)]
+            self._outdated.update(outdated)
+            for phrase in outdated:
+                del self._found[phrase]
 
 
 def _identity_of(connection: sqlite3.Connection) -> int:

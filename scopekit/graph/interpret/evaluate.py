@@ -42,6 +42,7 @@ from scopekit.parsers import summary as written
 if TYPE_CHECKING:
     from scopekit.graph.interpret.modules import Module
 
+MAX_CALLS = 5_000  # That one call may lead to.
 MAX_CALL_DEPTH = 24
 MAX_CASES = 32
 MAX_RECURSION = 2  # Turns of a function that calls itself.
@@ -108,13 +109,21 @@ def call(callee: Value, arguments: list[Value], frame: Frame) -> Value:
 
 def enter(closure: Closure, arguments: list[Value] | None, frame: Frame, call_end: int = 0) -> Value:
     function, linker, calls = closure.function, closure.scope.module.linker, frame.calls
-    linker.fuel -= 1
+    linker.fuel = linker.fuel - 1 if linker.open_calls else MAX_CALLS
     if linker.fuel < 0 or len(calls) > MAX_CALL_DEPTH:
         return UNKNOWN
     if calls and sum(earlier is function for earlier in calls) >= recursion_limit(frame):
         return UNKNOWN
-    linker.called.add(id(function))
-    scope = closure.scope.inside(function, arguments, Frame(frame.site, frame.row, (*calls, function), call_end))
+    linker.open_calls += 1
+    try:
+        return _result(closure, arguments, Frame(frame.site, frame.row, (*calls, function), call_end))
+    finally:
+        linker.open_calls -= 1
+
+
+def _result(closure: Closure, arguments: list[Value] | None, frame: Frame) -> Value:
+    function = closure.function
+    scope = closure.scope.inside(function, arguments, frame)
     for name in closure.scope.module.searches_in(function):
         # The child that a component picks, such as the open tab, is one child wherever it is used.
         found = options(scope.look_up(name))

@@ -5,23 +5,25 @@ Invariant: a file is read only when one of its exports is needed. Import cycles 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from scopekit.graph.index.derived import Result, derived, derived_object
+from scopekit.graph.index.disk import is_among
 from scopekit.graph.index.index import module_name
 from scopekit.graph.interpret import members
 from scopekit.graph.interpret.builtins import GLOBALS, external
 from scopekit.graph.interpret.evaluate import Scope, evaluate
 from scopekit.graph.interpret.values import UNKNOWN, Closure, External, ModuleClass, Namespace, Value, one_of
 from scopekit.graph.resolve.globs import GLOB, matching
-from scopekit.parsers.dialects import PARSED_SUFFIXES, STYLE_SUFFIXES
-from scopekit.parsers.summary import Call, Choice, Expr, Function, Member, Operation
+from scopekit.parsers.dialects import PARSED_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.summary import Call, Choice, Expr, Function, Import, Member, Name, Operation
 
 if TYPE_CHECKING:
     from scopekit.graph.index.index import Index
+    from scopekit.graph.render.views import View
     from scopekit.graph.resolve.imports import Resolver
-
-FUEL = 20_000  # Function calls that are followed for one component's render.
 
 
 class Linker:
@@ -29,30 +31,79 @@ class Linker:
     lookup = staticmethod(members.lookup)
 
     def __init__(self, index: Index, resolver: Resolver) -> None:
-        self.index, self.resolver = index, resolver
-        self.fuel = FUEL
-        self.called: set[int] = set()
-        """The identities of the functions that were entered."""
-        self._modules: dict[str, Module] = {}
+        self.index, self.resolver, self.memory = index, resolver, index.memory
+        self.fuel = self.open_calls = 0
 
+    @derived_object
     def module(self, path: str) -> Module:
-        if path not in self._modules:
-            self._modules[path] = Module(self, path)
-        return self._modules[path]
+        return Module(self, path)
 
     def global_value(self, name: str) -> Value:
         return GLOBALS.get(name, UNKNOWN)
 
+    @derived
+    def origin(self, path: str, name: str) -> Origin | None:
+        """Where an export is made, past any barrels. So an edit to one file of a barrel leaves the others' users be."""
+        return self._origin(path, name, set())
+
+    def _origin(self, path: str, name: str, visited: set[tuple[str, str]]) -> Origin | None:
+        if (path, name) in visited:
+            return None
+        visited.add((path, name))
+        summary, resolve = self.index.summary(path), self.resolver.resolve
+        if name not in summary.exports:
+            return None if name == "default" else self.passed_on(path, name, visited)
+        value = summary.exports[name]
+        value = summary.bindings.get(value.name, value) if type(value) is Name else value
+        if type(value) is Import and value.name != "*" and (target := resolve(path, value.specifier)):
+            return self._origin(target, value.name, visited) or Origin(path, name)
+        return Origin(path, name)
+
+    def passed_on(self, path: str, name: str, visited: set[tuple[str, str]]) -> Origin | None:
+        """The same, among the modules that a file takes whole."""
+        index, specifiers = self.index, self.index.summary(path).reexports
+        targets = {specifier: self.resolver.resolve(path, specifier) for specifier in specifiers}
+        paths = list(filter(None, targets.values()))
+        if len(paths) > 1:
+            # In a large barrel, the files that spell the name spare reading the others.
+            spellers, barrels = index.mentioning(name), index.passing_on()
+            is_plain = [path.endswith(SCRIPT_SUFFIXES) and not path.startswith("../") for path in paths]
+            paths = [each for each in paths if is_among(each, spellers)] + [
+                each for each, plain in zip(paths, is_plain, strict=True) if not plain or is_among(each, barrels)
+            ]
+        found = (self._origin(each, name, visited) for each in paths)
+        packages = (each for each, target in targets.items() if not target and not each.startswith("."))
+        fallback = next((Origin(package, name, is_package=True) for package in packages), None)
+        for origin in filter(None, found):
+            if not origin.is_package:
+                return origin
+            fallback = fallback or origin
+        return fallback
+
+
+class Origin(NamedTuple):
+    path: str
+    name: str
+    is_package: bool = False
+
 
 class Module:
+    """It lasts until its file changes, or one that it has taken a value from."""
+
     def __init__(self, linker: Linker, path: str) -> None:
         self.linker = linker
         self.path: str = path
         self.name = module_name(path)
         self.summary = linker.index.summary(path)
         self.scope = Scope(self, self.summary.bindings)
+        self.views: dict[object, View] = {}
+        self._cell = linker.memory.reader
         self._searches: dict[int, list[str]] = {}
         self._exports: dict[str, Value | None] = {}
+
+    def reading(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """Do some work on this module's behalf: it is forgotten when what the work read changes."""
+        return self.linker.memory.run_for(self._cell, work, *arguments)
 
     @cached_property
     def writers(self) -> set[int]:
@@ -66,12 +117,18 @@ class Module:
         return self._searches[id(function)]
 
     def imported(self, specifier: str, name: str) -> Value:
+        return self.reading(self._imported, specifier, name)
+
+    def _imported(self, specifier: str, name: str) -> Value:
+        linker = self.linker
         if specifier == "*":  # Whichever of the modules that this one takes whole has the name.
-            return self._reexported(name) or UNKNOWN
+            return self._made_at(linker.passed_on(self.path, name, set())) or UNKNOWN
         if GLOB in specifier:
-            modules = map(self.linker.module, matching(self.linker.index, self.linker.resolver, self.path, specifier))
-            return one_of([found for module in modules if (found := module._find(name))] or [UNKNOWN])
-        path = self.linker.resolver.resolve(self.path, specifier)
+            origins = (
+                linker.origin(path, name) for path in matching(linker.index, linker.resolver, self.path, specifier)
+            )
+            return one_of(list(filter(None, map(self._made_at, origins))) or [UNKNOWN])
+        path = linker.resolver.resolve(self.path, specifier)
         if path is None:
             if specifier.startswith((".", "/", "@/", "~/")):
                 return UNKNOWN
@@ -80,36 +137,26 @@ class Module:
             return _sheet_member(path, name)
         if not path.endswith(PARSED_SUFFIXES):
             return External(specifier, (name,)) if ".svg" in path else UNKNOWN
-        module = self.linker.module(path)
-        return Namespace(path, module.export) if name == "*" else module.export(name)
+        return Namespace(path, partial(self.take, path)) if name == "*" else self.take(path, name)
 
-    def export(self, name: str) -> Value:
-        found = self._find(name)
-        if found is None and name != "default" and self.path.endswith((".json", ".js", ".cjs")):
-            return members.member(self._find("default") or UNKNOWN, name)
+    def take(self, path: str, name: str) -> Value:
+        """An export of another file."""
+        found = self.reading(lambda: self._made_at(self.linker.origin(path, name)))
+        if found is None and name != "default" and path.endswith((".json", ".js", ".cjs")):
+            return members.member(self.take(path, "default"), name)
         return found or UNKNOWN
 
-    def _find(self, name: str) -> Value | None:
+    def _made_at(self, origin: Origin | None) -> Value | None:
+        if origin is None:
+            return None
+        path, name, is_package = origin
+        return external(path, (name,)) if is_package else self.linker.module(path)._own_export(name)
+
+    def _own_export(self, name: str) -> Value | None:
         if name not in self._exports:
             self._exports[name] = None
-            exports = self.summary.exports
-            self._exports[name] = evaluate(exports[name], self.scope) if name in exports else self._reexported(name)
+            self._exports[name] = evaluate(self.summary.exports[name], self.scope)
         return self._exports[name]
-
-    def _reexported(self, name: str) -> Value | None:
-        if name == "default":
-            return None
-        linker = self.linker
-        paths = {specifier: linker.resolver.resolve(self.path, specifier) for specifier in self.summary.reexports}
-        # In a large barrel, the file named like the export spares reading the others.
-        wanted = name.lower()
-        for path in sorted(
-            filter(None, paths.values()), key=lambda it: module_name(it).replace("-", "").lower() not in wanted
-        ):
-            if found := linker.module(path)._find(name):
-                return found
-        packages = [specifier for specifier, path in paths.items() if not path and not specifier.startswith(".")]
-        return external(packages[0], (name,)) if packages else None
 
 
 def _finds(expression: Expr) -> bool:

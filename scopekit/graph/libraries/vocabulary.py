@@ -55,8 +55,8 @@ _REPLACES_PARTS = re.compile(r"as|asChild|slots|.*[cC]omponents?|variantMapping"
 _RADIX_TAGS = frozenset(f"div span a button input option select p style svg polygon {_HEADINGS}".split())
 _RADIX_WITH_LISTS = ("navigation-menu", "toast", "form")
 # Libraries whose classes do not say where they are from.
-_UNPREFIXED = ("react-bootstrap", "reactstrap", "semantic-ui-react", "react-bulma-components", "@coreui/", "dash_boot")
-_PREFIXES = {"antd": "ant", "primereact": "p", "react-quill": "ql", "@blueprintjs/": "bp", "@fullcalendar/": "fc"}
+UNPREFIXED = ("react-bootstrap", "reactstrap", "semantic-ui-react", "react-bulma-components", "@coreui/", "dash_boot")
+PREFIXES = {"antd": "ant", "primereact": "p", "react-quill": "ql", "@blueprintjs/": "bp", "@fullcalendar/": "fc"}
 _SAY_NOTHING = {"react", "dom", "core", "components", "component", "root", "container", "wrapper"}
 
 
@@ -76,6 +76,12 @@ def _mui_tags(component: str) -> frozenset[str]:
     tables = (mui.SINGLE, _MUI_TAGS)
     own = (tag for part in _mui_parts(component) for table in tables for tag in table.get(part, "").split())
     return frozenset(("div", "span", *own))
+
+
+def mui_components(part: str = "", tag: str = "") -> list[str]:
+    """Those that hold another one, or that may make a tag."""
+    known = sorted({*mui.SINGLE, *mui.BASES, *mui.PARTS, *_MUI_TAGS})
+    return [name for name in known if part in _mui_parts(name) or tag in _mui_tags(name)]
 
 
 def tags_of(node: Node) -> frozenset[str] | None:
@@ -103,5 +109,5 @@ def suits(name: str, package: str, component: str) -> bool:
     own, words = _words(package), _words(name)
     if words & own and words - own and package.startswith(("@mui/", "@material-ui/", "@mantine/")):
         return bool((words - own) & _words(component)) or name.startswith("Mui-")
-    prefixes = tuple(prefix for start, prefix in _PREFIXES.items() if package.startswith(start))
-    return bool(words & (own | _words(component))) or name.startswith(prefixes) or package.startswith(_UNPREFIXED)
+    prefixes = tuple(prefix for start, prefix in PREFIXES.items() if package.startswith(start))
+    return bool(words & (own | _words(component))) or name.startswith(prefixes) or package.startswith(UNPREFIXED)

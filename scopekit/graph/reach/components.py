@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.values import ANY_PROPS, UNKNOWN, Field, Frame, Markup
-from scopekit.graph.reach.slices import is_test
-from scopekit.parsers.summary import Function, Import, Name, Summary
+from scopekit.graph.reach.callers import is_test
+from scopekit.parsers.summary import Element, Function, Import, Name, Summary
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -43,10 +43,21 @@ def uses(graph: Graph, label: str, homes: list[str]) -> Iterator[Markup]:
                     labels.add(local)
                 elif bound.name == "*" and target:
                     labels.add(f"{local}.{name}")
-        for element in (each for each in summary.elements if each.label in labels):
-            around = [each.name for each in summary.functions if each.start <= element.start < each.end and each.name]
-            component = next((each for each in reversed(around) if each[0].isupper()), around[0] if around else "")
-            yield Markup(path, element, Field(UNKNOWN), ANY_PROPS, Frame(), component)
+        yield from (_site(path, summary, each) for each in summary.elements if each.label in labels)
+
+
+def uses_of(graph: Graph, path: str, unit: str) -> Iterator[Markup]:
+    """Every element that calls what a file defines."""
+    for spots in graph.callers.search(path, unit):
+        for spot in (each for each in spots if each.is_tag):
+            summary = graph.index.summary(spot.path)
+            yield from (_site(spot.path, summary, each) for each in summary.elements if each.start == spot.start)
+
+
+def _site(path: str, summary: Summary, element: Element) -> Markup:
+    around = [each.name for each in summary.functions if each.start <= element.start < each.end and each.name]
+    component = next((each for each in reversed(around) if each[0].isupper()), around[0] if around else "")
+    return Markup(path, element, Field(UNKNOWN), ANY_PROPS, Frame(), component)
 
 
 def inner_names(summary: Summary, name: str) -> set[str]:

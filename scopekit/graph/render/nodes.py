@@ -1,4 +1,4 @@
-"""The pages that a project can render: a tree with one node for each instance of an element.
+"""What a piece of source renders: a tree with one node for each instance of an element, grown where it is looked at.
 
 Invariant: every page that the followed code can render is one way of choosing among the `Alt`s and repeating the
 `Loop`s. Project components, fragments and providers leave no node; they show only in a node's call sites.
@@ -7,14 +7,19 @@ Invariant: every page that the followed code can render is one way of choosing a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from scopekit.graph.interpret.classes import Classes, classes_in
-from scopekit.graph.interpret.values import Markup, Obj, Row, StyledClass, Value
+from scopekit.graph.interpret.values import UNKNOWN, Markup, Obj, Row, StyledClass, Value
 from scopekit.graph.libraries.shapes import GAP
 
 if TYPE_CHECKING:
-    from scopekit.graph.frameworks.routes import Branch
+    from scopekit.graph.frameworks.routes import Branch, Route
+    from scopekit.graph.render.views import View
+    from scopekit.parsers.summary import Function
+
+MAX_USES = 1_500  # Components that are rendered for one element's children; further ones are unknown.
+Place: TypeAlias = tuple[str, int]
 
 
 class Text(NamedTuple):
@@ -50,6 +55,8 @@ class Within(NamedTuple):
 class Context(NamedTuple):
     """Where rendering has got to."""
 
+    view: View
+    use: Use | None = None
     parent: Node | None = None
     outer: Node | None = None
     within: Within | None = None
@@ -58,29 +65,99 @@ class Context(NamedTuple):
     row: Row | None = None
     optional: bool = False
     many: bool = False
-    stray: bool = False
+    in_portal: bool = False
+    """It stands right in a portal, which is why it has no parent."""
+    fallback: bool = False
+    """It is shown only while something loads."""
     depth: int = 0
     unlikely: int = 0
     """How many of the choices on the way here went the less usual way. It only breaks ties."""
 
 
-class Node:
+class Instance:
+    """A written element in one place of one view."""
+
+    __slots__ = ("_identity", "context", "site")
+    site: Markup
+    context: Context
+    _identity: tuple[Place, ...] | None
+
+    @property
+    def stray(self) -> bool:
+        """Its view does not start at a mount, so what stands above that is not known."""
+        return not self.context.view.is_page
+
+    @property
+    def call_sites(self) -> list[Markup]:
+        """Where the component that wrote it was used, then where that one's was, and so on."""
+        return list(self.site.callers())
+
+    @property
+    def identity(self) -> tuple[Place, ...]:
+        """Equal for instances that differ only by row, or by the branch of a component around them."""
+        if self._identity is None:
+            self._identity = (self.site.place, *(site.place for site in self.site.callers()))
+        return self._identity
+
+    def on_page(self, url: str | None) -> bool:
+        """False if the project's routes say that it is not shown at this address."""
+        route = self.context.route
+        return not url or route is None or route.is_shown(url)
+
+    def __repr__(self) -> str:
+        element = self.site.element
+        return f"<{element.label} {self.site.path}:{element.line}:{element.column}>"
+
+
+class Use:
+    """A part that is rendered only when it is looked into: a component's call, or a route."""
+
+    __slots__ = ()
+
+    context: Context
+    entered: list[Function]
+    """The project's components that rendering it has called."""
+    _parts: list[Part] | Callable[[Context], list[Part]]
+
+    @property
+    def parts(self) -> list[Part]:
+        if not isinstance(self._parts, list):
+            self._parts = self._parts(self.context._replace(use=self))  # type: ignore[misc]
+        return self._parts
+
+
+class Call(Instance, Use):
+    __slots__ = ("_parts", "entered")
+
+    def __init__(self, site: Markup, context: Context, render: Callable[[Context], list[Part]]) -> None:
+        self.site, self.context, self._parts, self._identity, self.entered = site, context, render, None, []
+
+
+class Showing(Use):
+    """What a route shows; with no route, the start of a view."""
+
+    __slots__ = ("_parts", "context", "entered", "route")
+
+    def __init__(self, route: Route | None, context: Context, render: Callable[[Context], list[Part]]) -> None:
+        self.route, self.context, self._parts, self.entered = route, context, render, []
+
+
+class Node(Instance):
     """A DOM element, or a dependency's component, in one place on one page."""
 
     __slots__ = (
         "_children",
         "_classes",
         "_content",
-        "context",
+        "_parts",
         "gap",
         "library",
         "name",
+        "notes",
         "props",
         "root_class",
         "shape",
-        "site",
         "tag",
-        "unread",
     )
 
     def __init__(self, site: Markup, tag: str | None, props: Obj, context: Context) -> None:
@@ -100,19 +177,29 @@ class Node:
         """The class by which the library marks the outermost element, if it is known to."""
         self.gap = False
         """It stands for any number of elements, none included, with its content anywhere among or inside them."""
-        self.unread = False
-        """It is a gap only because this slice of a large project does not look inside its component."""
-        self._content: list[Part] | Callable[[], list[Part]] = []
+        self.notes: dict[object, Any] = {}
+        """What others have worked out from it and its content alone."""
+        self._parts: list[Part] | Callable[[], list[Part]] = []
+        self._content: list[Part] | None = None
         self._children: list[Node] | None = None
         self._classes: Classes | None = None
+        self._identity = None
 
     def fill(self, render: Callable[[], list[Part]]) -> None:
-        self._content = render
+        self._parts = render
+
+    @property
+    def parts(self) -> list[Part]:
+        """Its content as it is written: the components in it are not looked into."""
+        if not isinstance(self._parts, list):
+            self._parts = self._parts()
+        return self._parts
 
     @property
     def content(self) -> list[Part]:
-        if not isinstance(self._content, list):
-            self._content = self._content()
+        """The same with no `Use` left."""
+        if self._content is None:
+            self._content = unfolded(self.parts)
         return self._content
 
     @property
@@ -151,26 +238,6 @@ class Node:
     def repeated(self) -> bool:
         return self.context.row is not None
 
-    @property
-    def stray(self) -> bool:
-        """No path from a mount or a route was found to it."""
-        return self.context.stray
-
-    def on_page(self, url: str | None) -> bool:
-        """False if the project's routes say that it is not shown at this address."""
-        route = self.context.route
-        return not url or route is None or route.is_shown(url)
-
-    @property
-    def call_sites(self) -> list[Markup]:
-        """Where the component that wrote it was used, then where that one's was, and so on."""
-        return list(self.site.callers())
-
-    @property
-    def identity(self) -> tuple[tuple[str, int], ...]:
-        """Equal for nodes that differ only by row, or by the branch of a component around them."""
-        return (self.site.place, *(site.place for site in self.site.callers()))
-
     def attribute(self, name: str) -> Value:
         return self.props.get(name)
 
@@ -185,23 +252,55 @@ class Node:
         """The CSS-in-JS layers whose classes reach it, the one that wins last."""
         return self.classes.styled
 
-    def __repr__(self) -> str:
-        element = self.site.element
-        return f"<{element.label} {self.site.path}:{element.line}:{element.column}>"
+
+Part: TypeAlias = Node | Use | Text | Alt | Loop | Portal
 
 
-Part: TypeAlias = Node | Text | Alt | Loop | Portal
+def either(branches: list[list[Part]]) -> list[Part]:
+    filled = [branch for branch in branches if branch]
+    if len(filled) == len(branches) == 1 or not filled:
+        return filled[0] if filled else []
+    return [Alt(filled if len(filled) == len(branches) else [*filled, []])]
+
+
+def unfolded(parts: list[Part]) -> list[Part]:
+    """With each `Use` replaced by what it renders, down to the first elements."""
+    left = MAX_USES
+
+    def unfold(parts: list[Part]) -> list[Part]:
+        nonlocal left
+        found: list[Part] = []
+        for part in parts:
+            if type(part) is Node or type(part) is Text:
+                found.append(part)
+            elif isinstance(part, Use):
+                left -= 1
+                found += unfold(part.parts) if left >= 0 else [Text(UNKNOWN)]
+            elif type(part) is Alt:
+                found += either([unfold(branch) for branch in part.branches])
+            elif isinstance(part, Loop | Portal) and (body := unfold(part.body)):
+                found.append(part._replace(body=body))
+        return found
+
+    return unfold(parts)
+
+
+def pieces(parts: Iterable[Part], portals: bool = False) -> Iterator[Node | Use | Text]:
+    """In order, with every alternative."""
+    for part in parts:
+        if type(part) is Alt:
+            for branch in part.branches:
+                yield from pieces(branch, portals)
+        elif type(part) is Loop or type(part) is Portal:
+            if portals or type(part) is Loop:
+                yield from pieces(part.body, portals)
+        else:
+            yield part  # type: ignore[misc]
 
 
 def leaves(parts: Iterable[Part], portals: bool = False) -> Iterator[Node | Text]:
-    for part in parts:
-        if isinstance(part, Node | Text):
-            yield part
-        elif isinstance(part, Alt):
-            for branch in part.branches:
-                yield from leaves(branch, portals)
-        elif portals or isinstance(part, Loop):
-            yield from leaves(part.body, portals)
+    """Of parts that are unfolded."""
+    return pieces(parts, portals)  # type: ignore[return-value]
 
 
 def nodes_in(parts: Iterable[Part], portals: bool = False) -> Iterator[Node]:
@@ -220,3 +319,10 @@ def ancestors(node: Node | None) -> Iterator[Node]:
     while node:
         yield node
         node = node.outer
+
+
+def may_be_same(one: Instance, other: Instance) -> bool:
+    """Whether their call sites agree as far as both are known."""
+    shorter, longer = sorted((one, other), key=lambda each: len(each.identity))
+    is_prefix = longer.identity[: len(shorter.identity)] == shorter.identity
+    return is_prefix and (shorter.stray or len(shorter.identity) == len(longer.identity))

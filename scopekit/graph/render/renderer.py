@@ -1,20 +1,19 @@
 """Turn values into the parts of a page, as React would, keeping every alternative.
 
-Invariant: rendering ends. Past a limit, content is unknown and `truncated` is set. An element's children are
-rendered when first asked for.
+Invariant: nothing is rendered before it is asked for: neither an element's children nor a component's result.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from math import inf
+from collections.abc import Iterator
+from functools import partial
 
 from scopekit.graph.frameworks import routers
 from scopekit.graph.frameworks.canvas import canvas_result
-from scopekit.graph.frameworks.routes import render_routes, show_outlet
+from scopekit.graph.frameworks.routes import OUTLET, Slot, render_routes, show_outlet
 from scopekit.graph.index.index import module_name
 from scopekit.graph.interpret.evaluate import call, enter, recursion_limit
-from scopekit.graph.interpret.modules import FUEL, Linker, writes_markup
+from scopekit.graph.interpret.modules import writes_markup
 from scopekit.graph.interpret.operators import as_record, bare, spread_into
 from scopekit.graph.interpret.styling import join_classes
 from scopekit.graph.interpret.values import (
@@ -44,12 +43,10 @@ from scopekit.graph.interpret.values import (
     truth,
 )
 from scopekit.graph.libraries import shapes as libraries
-from scopekit.graph.render.nodes import Alt, Context, Loop, Node, Part, Portal, Text, Within
+from scopekit.graph.render.nodes import Call, Context, Loop, Node, Part, Portal, Text, Within, either
 from scopekit.parsers.css.sheet import HOLE
 
-MAX_RENDERS = 100_000  # Elements, components included, in one forest.
 MAX_DEPTH = 400
-PLACEHOLDER = 150  # How unlikely a `fallback` is: it shows for a moment, and often repeats the page's own layout.
 _MAX_PROP_NESTING = 4
 _MAX_SELF_NESTING = 3
 _NEVER_CONTENT = ("className", "style", "sx", "key", "ref", "css", "as", "component", "children")
@@ -57,21 +54,7 @@ _HEADINGS = one_of(Const(f"h{level}") for level in range(1, 7))
 ANY_ROW = Row(None, UNKNOWN, None, 1)
 
 
-class OverBudgetError(Exception):
-    """The caller would rather render less than have this much."""
-
-
 class Renderer:
-    def __init__(self, linker: Linker, follows: Callable[[Markup], bool] | None = None, budget: float = inf) -> None:
-        """A component is left as a gap, unread, unless `follows` says that it matters."""
-        self._budget = budget
-        self.linker = linker
-        self.reached: set[int] = set()
-        """The identities of the written elements that were rendered."""
-        self.truncated = False
-        self._follows = follows
-        self._renders = 0
-
     def render(self, value: Value, context: Context) -> list[Part]:
         if type(value) is Markup:
             return self._element(value, context)
@@ -83,30 +66,28 @@ class Renderer:
             *others, usual = value.options
             inner = context._replace(optional=True, unlikely=context.unlikely + 1)
             branches = [self.render(option, inner) for option in others]
-            return _either([*branches, self.render(usual, context._replace(optional=True))])
+            return either([*branches, self.render(usual, context._replace(optional=True))])
         if type(value) is Many:
             inner = context._replace(optional=True, many=True, row=context.row or ANY_ROW)
             return [Loop(body)] if (body := self.render(value.item, inner)) else []
         if type(value) is Maybe:
-            return _either([self.render(value.item, context._replace(optional=True)), []])
+            return either([self.render(value.item, context._replace(optional=True)), []])
         if type(value) is External:
             return self._result(value, context)
+        if type(value) is Slot:
+            return render_routes(value.routes, None, context)
         return [Text(value)] if value is UNKNOWN or isinstance(value, Joined) else []
 
     def _element(self, site: Markup, context: Context) -> list[Part]:
-        self.reached.add(id(site.element))
-        self._renders += 1
-        if self._renders > self._budget:
-            raise OverBudgetError
-        if self._renders > MAX_RENDERS or context.depth > MAX_DEPTH:
-            self.truncated = True
+        if context.depth > MAX_DEPTH:
             return [Text(UNKNOWN)]
         if site.frame.row and site.frame.row is not context.row:
             context = context._replace(row=site.frame.row)
-        if self._follows and not isinstance(site.element.tag, str) and not self._follows(site):
-            unread = self._gap(site, site.props, context)
-            unread.unread = True
-            return [unread]
+        if isinstance(site.element.tag, str):
+            return self._use_kind(site, context)
+        return [Call(site, context, partial(self._use_kind, site))]
+
+    def _use_kind(self, site: Markup, context: Context) -> list[Part]:
         return self.use(site, site.kind.value, site.props, context)
 
     def use(self, site: Markup | None, kind: Value, props: Obj, context: Context) -> list[Part]:
@@ -115,7 +96,7 @@ class Renderer:
             return self._component(site, kind, props, context)
         if type(kind) is OneOf:
             inner = context._replace(optional=True)
-            return _either([self.use(site, option, props, inner) for option in kind.options if not is_null(option)])
+            return either([self.use(site, option, props, inner) for option in kind.options if not is_null(option)])
         if type(kind) is External and (wrapped := _wrapped_by(kind)):
             return self.use(site, wrapped, Obj(props.fields, is_open=True, absent=_NOT_INJECTED), context)
         if site is None:
@@ -144,7 +125,8 @@ class Renderer:
             defaults = as_record(closure.statics.get("defaultProps")).fields
             unset = {key: field for key, field in defaults.items() if is_null(props.get(key))}
             props = Obj(props.fields | unset, props.open, props.absent)
-        self.linker.fuel = FUEL
+        if context.use:
+            context.use.entered.append(closure.function)
         result = canvas_result(closure, props, frame) or enter(closure, [props, UNKNOWN], frame)
         within = Within(name, context.within, True) if name else context.within
         return self.render(result, context._replace(within=within, depth=context.depth + 1))
@@ -156,9 +138,10 @@ class Renderer:
         return node
 
     def _inside(self, node: Node) -> Context:
-        self.linker.fuel = FUEL
-        _, _, within, route, outlet, row, _, _, stray, depth, unlikely = node.context
-        return Context(node, node, within, route, outlet, row, node.gap, False, stray, depth + 1, unlikely)
+        view, use, _, _, within, route, outlet, row, _, _, _, fallback, depth, unlikely = node.context
+        return Context(
+            view, use, node, node, within, route, outlet, row, node.gap, False, False, fallback, depth + 1, unlikely
+        )
 
     def _styled(self, site: Markup, kind: Styled, props: Obj, context: Context) -> list[Part]:
         given, props = props, Obj({})
@@ -207,7 +190,7 @@ class Renderer:
             )
             if as_child:
                 return merged
-            return _either(
+            return either(
                 [merged, self._library(site, kind, props.without("asChild"), context._replace(optional=True))]
             )
         if shape.classes:
@@ -223,7 +206,7 @@ class Renderer:
         node.tag = text_of(root) if props.fields.keys() & {"component", "as"} and not is_null(root) else shape.tag
         node.gap, node.library, node.name, node.shape = shape.kind == "gap", kind.package, name, shape
         node.root_class = shape.classes.partition(" ")[0]
-        return [Portal([node])] if shape.in_portal else _either([[node], []]) if shape.optional else [node]
+        return [Portal([node])] if shape.in_portal else either([[node], []]) if shape.optional else [node]
 
     def _onto_child(self, props: Obj, context: Context) -> list[Part]:
         def merge(child: Value) -> Value:
@@ -252,7 +235,7 @@ class Renderer:
         # A function among the props may return this very element again.
         is_repeat = sum(caller.element is site.element for caller in site.callers()) >= _MAX_SELF_NESTING
         others = [
-            (found, PLACEHOLDER * (key == "fallback"))
+            (found, key == "fallback")
             for key, field in props.fields.items()
             if not is_repeat and key not in _NEVER_CONTENT and not (key.startswith("on") and key[2:3].isupper())
             for found in _markup_in(field.value, frame, _MAX_PROP_NESTING)
@@ -261,16 +244,16 @@ class Renderer:
             return self.render(children, context)
         inner = context._replace(optional=True)
         shown = [
-            self.render(each, inner._replace(unlikely=inner.unlikely + odds))
-            for each, odds in ((children, 0), *others)
+            self.render(each, inner._replace(fallback=True) if is_fallback else inner)
+            for each, is_fallback in ((children, False), *others)
             if not is_null(each)
         ]
-        return _either(shown) if in_turn else [Loop(_either(shown), loose=True)]
+        return either(shown) if in_turn else [Loop(either(shown), loose=True)]
 
     def _result(self, value: External, context: Context) -> list[Part]:
         """What a dependency's function returned."""
         name = value.name
-        if value is routers.OUTLET or name == "useOutlet":
+        if value is OUTLET or name == "useOutlet":
             return show_outlet(None, context)
         if value.given and value.names[-1] == "()":
             if name == "createPortal":
@@ -287,14 +270,7 @@ _NOT_INJECTED = frozenset({"as", "asChild", "children", "className", "component"
 
 def _in_portal(context: Context) -> Context:
     """Most of what is in portals is closed most of the time."""
-    return context._replace(parent=None, unlikely=context.unlikely + 3)
-
-
-def _either(branches: list[list[Part]]) -> list[Part]:
-    filled = [branch for branch in branches if branch]
-    if len(filled) == len(branches) == 1 or not filled:
-        return filled[0] if filled else []
-    return [Alt(filled if len(filled) == len(branches) else [*filled, []])]
+    return context._replace(parent=None, in_portal=True, unlikely=context.unlikely + 3)
 
 
 def _wrapped_by(kind: External) -> Value | None:

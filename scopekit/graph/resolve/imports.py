@@ -10,6 +10,7 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator
 
+from scopekit.graph.index.derived import derived
 from scopekit.graph.index.disk import child
 from scopekit.graph.index.index import Index, module_name
 from scopekit.graph.index.root import ancestors
@@ -23,81 +24,69 @@ SERVED_FOLDERS = ("", "public/", "static/")
 
 class Resolver:
     def __init__(self, index: Index) -> None:
-        self._index = index
-        self._forget()
-
-    def _forget(self) -> None:
-        self._generation = self._index.generation
-        self._packages = Packages(self._index)
-        self._resolved: dict[tuple[str, str, str], str | None] = {}
-        self._importers: dict[str, list[str]] = {}
-        self._specifiers: dict[str, set[str]] = {}
-        self._names: dict[str, set[str]] = {}
-        self._real_folders: dict[str, str] = {}
-
-    @property
-    def packages(self) -> Packages:
-        if self._generation != self._index.generation:
-            self._forget()
-        return self._packages
+        self._index, self.memory = index, index.memory
+        self.packages = Packages(index)
 
     def resolve(self, importer: str, specifier: str) -> str | None:
-        if self._generation != self._index.generation:
-            self._forget()
         folder, _, name = importer.rpartition("/")
-        key = folder, name[name.rfind(".") :], specifier
-        if key not in self._resolved:
-            found = next(filter(self._index.exists, self._candidates(*key)), None)
-            self._resolved[key] = None if found is None or "node_modules/" in found else self._real(found)
-        return self._resolved[key]
+        return self._resolve(folder, name[name.rfind(".") :], specifier)
 
+    @derived
+    def _resolve(self, folder: str, suffix: str, specifier: str) -> str | None:
+        found = next(filter(self._index.exists, self._candidates(folder, suffix, specifier)), None)
+        return None if found is None or "node_modules/" in found else self._real(found)
+
+    @derived
     def importers(self, path: str) -> list[str]:
         """The files that load this one, sorted."""
-        if self._generation != self._index.generation:
-            self._forget()
-        if path not in self._importers:
-            likely = self._index.summaries(self.likely_importers(path))
-            self._importers[path] = [found for found in likely if self.specifiers_of(path, found)]
-        return self._importers[path]
+        likely = self._index.summaries(each for each in self.likely_importers(path) if self.may_import(each, path))
+        return [found for found in likely if self.specifiers_of(path, found)]
 
     def specifiers_of(self, path: str, importer: str) -> list[str]:
         """The specifiers by which `importer` loads a file."""
         return list(self._leading_to(path, importer, self._index.summary(importer).imports))
 
-    def likely_importers(self, path: str, exports: frozenset[str] | None = None) -> list[str]:
-        """Those and perhaps others, judged by their text. Scripts that can use none of `exports` are left out."""
+    @derived
+    def likely_importers(self, path: str) -> list[str]:
+        """Those and perhaps others, judged by the words in them. No file is read."""
         index, folder, names = self._index, path.rpartition("/")[0], self._names_of(path)
         loaders = {found for name in names for found in index.importing(name)}.union(index.importing_place(path))
         if module_name(path) != path.rpartition("/")[2].partition(".")[0]:  # An entry point goes by its folder.
             loaders.update(index.importing_place(folder))
             loaders.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
-        if (package := self._packages.scope(folder).package) is not None:
+        if (package := self.packages.scope(folder).package) is not None and path in self._fixed_names(package):
             loaders.update(index.importing_place(package))
         if path.endswith(SCRIPT_SUFFIXES):
             loaders = {found for found in loaders if found.endswith(SCRIPT_SUFFIXES)}
-        if loaders and exports is not None and "default" not in exports:
-            # A barrel has many importers, and few of them name a given export or pass all of them on.
-            loaders &= {found for name in exports for found in index.mentioning(name)}.union(index.passing_on())
         others = index.with_suffix(*DOCUMENT_SUFFIXES, ".py")
         pages = {found for name in names for found in index.mentioning(name)}.intersection(others) if others else set()
-        return sorted(pages.union(found for found in loaders if self._may_import(found, path)))
+        return sorted(loaders | pages)
 
+    @derived
     def _names_of(self, path: str) -> set[str]:
         """A specifier that leads to the file holds one of these, unless it is all dots and slashes."""
-        packages = self.packages
-        if path not in self._names:
-            folder, _, name = path.rpartition("/")
-            names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
-            for home in {folder, "", *packages.local_packages(folder).values()}:
-                probe = child(home, "_.ts")
-                names.update(fixed for fixed in packages.fixed_names(home) if self.resolve(probe, fixed) == path)
-            self._names[path] = names
-        return self._names[path]
+        folder, _, name = path.rpartition("/")
+        names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
+        homes = {self.packages.settings_home(folder), "", *self.packages.local_packages(folder).values()}
+        return names.union(*(self._fixed_names(home).get(path, ()) for home in homes)) - {"."}
 
-    def _may_import(self, loader: str, path: str) -> bool:
-        if loader not in self._specifiers:
-            self._specifiers[loader] = set(map(os.fsdecode, seeming_specifiers(loader, self._index.source(loader))))
-        return any(self._leading_to(path, loader, self._specifiers[loader]))
+    @derived
+    def _fixed_names(self, home: str) -> dict[str, list[str]]:
+        """By file, the specifiers that lead to it from a folder without holding its name."""
+        found: dict[str, list[str]] = {}
+        for fixed in (".", *self.packages.fixed_names(home)):
+            if target := self._resolve(home, ".ts", fixed):
+                found.setdefault(target, []).append(fixed)
+        return found
+
+    def may_import(self, loader: str, path: str) -> bool:
+        """Judged by its text, which spares parsing it."""
+        is_page = loader.endswith((*DOCUMENT_SUFFIXES, ".py"))
+        return is_page or any(self._leading_to(path, loader, self._seeming_specifiers(loader)))
+
+    @derived
+    def _seeming_specifiers(self, path: str) -> set[str]:
+        return set(map(os.fsdecode, seeming_specifiers(path, self._index.source(path))))
 
     def _leading_to(self, path: str, importer: str, specifiers: Iterable[str]) -> Iterator[str]:
         """Resolving lists folders, so a specifier that is spelled like another file's is not resolved."""
@@ -123,7 +112,7 @@ class Resolver:
             yield from self._files_at(place, suffix in STYLE_SUFFIXES, specifier.rpartition("/")[2] in ("", ".", ".."))
 
     def _places(self, folder: str, suffix: str, specifier: str) -> Iterator[str]:
-        packages = self._packages
+        packages = self.packages
         is_relative = specifier.partition("/")[0] in (".", "..")
         if is_relative or (suffix not in SCRIPT_SUFFIXES and not specifier.startswith("/")):
             yield packages.join(folder, specifier)
@@ -152,10 +141,10 @@ class Resolver:
             else:
                 yield from (stem + ending for ending in COMPILED_FROM.get(suffix, ()))
                 yield from (place + ending for ending in (*SCRIPT_SUFFIXES, ".json"))
-        if name not in ("", "..") and self._index.entries(folder).get(name) != "folder":
+        if name not in ("", "..") and self._index.kind(place) != "folder":
             return
         if follow_manifest:
-            for entry in self._packages.entry_points(place):
+            for entry in self.packages.entry_points(place):
                 files = self._files_at(entry, is_style, False, False)
                 yield from (file for file in files if file.endswith(STYLE_SUFFIXES) == is_style)
         names = ("_index.scss", "index.scss", "index.css") if is_style else ("index" + s for s in SCRIPT_SUFFIXES)
@@ -164,11 +153,11 @@ class Resolver:
     def _python_modules(self, folder: str, specifier: str) -> Iterator[str]:
         dotted = specifier.lstrip(".")
         if levels := len(specifier) - len(dotted):
-            homes = [self._packages.join(folder, "./" + "../" * (levels - 1))]
+            homes = [self.packages.join(folder, "./" + "../" * (levels - 1))]
         else:
             homes = [*ancestors(folder), "src"]
         for home in homes:
-            place = self._packages.join(home, "./" + dotted.replace(".", "/"))
+            place = self.packages.join(home, "./" + dotted.replace(".", "/"))
             yield child(place, "__init__.py")
             if dotted:
                 yield f"{place}.py"
@@ -177,8 +166,11 @@ class Resolver:
         """The path with links resolved, unless they lead out of the project."""
         root = os.path.join(self._index.root, "")
         folder, _, name = path.rpartition("/")
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(root + folder)
-        real = os.path.join(self._real_folders[folder], name)
+        real = os.path.join(self._real_folder(folder), name)
         real = os.path.realpath(real) if os.path.islink(real) else real
         return real.removeprefix(root).replace(os.sep, "/") if real.startswith(root) else path
+
+    @derived
+    def _real_folder(self, folder: str) -> str:
+        self._index.entries(folder)  # A link that is turned elsewhere shows as another listing.
+        return os.path.realpath(os.path.join(self._index.root, folder))

@@ -1,7 +1,7 @@
 """What a project's own settings say about where a bare specifier leads: tsconfig, bundler, package.json.
 
 Invariant: this yields places to try, best first, and never decides that a file exists. Settings are read through the
-index, and an instance lasts for one of its generations. They may lie above the root, as in a monorepo.
+index. They may lie above the root, as in a monorepo.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from scopekit.graph.index.derived import derived
 from scopekit.graph.index.disk import child
 from scopekit.graph.index.index import Index
 from scopekit.graph.index.root import ancestors
@@ -47,10 +48,7 @@ class Paths(NamedTuple):
 
 class Packages:
     def __init__(self, index: Index) -> None:
-        self._index = index
-        self._scopes: dict[str, Scope] = {}
-        self._tsconfigs: dict[str, list[tuple[str, Paths]]] = {}
-        self._members: dict[str, dict[str, str]] = {}
+        self._index, self.memory = index, index.memory
         self._empty: set[str] = set()
 
     def join(self, folder: str, path: str) -> str:
@@ -62,7 +60,7 @@ class Packages:
     def settings(self, path: str) -> dict[str, Any]:
         if not self._index.exists(path):
             return {}
-        if not (settings := self._index.derived("json", path, read_json)):
+        if not (settings := self._index.parsed("json", path, read_json)):
             self._empty.add(path)
         return settings
 
@@ -76,31 +74,30 @@ class Packages:
             (path, fault)
             for path in sorted(self._empty)
             if posixpath.dirname(path) in above or path.startswith("../")
-            for fault in self._index.derived("json-faults", path, json_faults)
+            for fault in self._index.parsed("json-faults", path, json_faults)
         ]
 
+    @derived
     def scope(self, folder: str) -> Scope:
-        if folder not in self._scopes:
-            # What else comes and goes in a folder above the root, such as a home folder, is no change to the project.
-            is_plain = folder.startswith("..") and not any(self._index.source(child(folder, n)) for n in MANIFESTS)
-            names = {} if is_plain else self._index.entries(folder)
-            parent = self.join(folder, "..")
-            is_top = parent.startswith("..") and (
-                parent == folder
-                or parent.count("..") > MAX_LEVELS_ABOVE_ROOT
-                or os.path.exists(os.path.join(self._index.root, folder, ".git"))
-            )
-            outer = Scope() if is_top else self.scope(parent)
-            tsconfig = next((child(folder, n) for n in ("tsconfig.json", "jsconfig.json") if n in names), None)
-            bundlers = [n for n in names if n.startswith(BUNDLER_FILES) and n.endswith(BUNDLER_SUFFIXES)]
-            is_package = "package.json" in names
-            self._scopes[folder] = Scope(
-                folder if is_package else outer.package,
-                tsconfig or outer.tsconfig,
-                tuple(child(folder, name) for name in sorted(bundlers, key=len)) or outer.bundlers,
-                folder if is_package and self._workspace_patterns(folder) else outer.workspace,
-            )
-        return self._scopes[folder]
+        # What else comes and goes in a folder above the root, such as a home folder, is no change to the project.
+        is_plain = folder.startswith("..") and not any(self._index.source(child(folder, n)) for n in MANIFESTS)
+        names = {} if is_plain else self._index.entries(folder)
+        parent = self.join(folder, "..")
+        is_top = parent.startswith("..") and (
+            parent == folder
+            or parent.count("..") > MAX_LEVELS_ABOVE_ROOT
+            or os.path.exists(os.path.join(self._index.root, folder, ".git"))
+        )
+        outer = Scope() if is_top else self.scope(parent)
+        tsconfig = next((child(folder, n) for n in ("tsconfig.json", "jsconfig.json") if n in names), None)
+        bundlers = [n for n in names if n.startswith(BUNDLER_FILES) and n.endswith(BUNDLER_SUFFIXES)]
+        is_package = "package.json" in names
+        return Scope(
+            folder if is_package else outer.package,
+            tsconfig or outer.tsconfig,
+            tuple(child(folder, name) for name in sorted(bundlers, key=len)) or outer.bundlers,
+            folder if is_package and self._workspace_patterns(folder) else outer.workspace,
+        )
 
     def places(self, folder: str, specifier: str) -> Iterator[str]:
         """Where a specifier that is not relative may lead from a folder."""
@@ -130,6 +127,13 @@ class Packages:
             for target in strings(manifest.get(field)):
                 yield from self._sources(package, target)
 
+    @derived
+    def settings_home(self, folder: str) -> str:
+        """The outermost folder that has the same settings as this one."""
+        parent = folder.rpartition("/")[0]
+        is_plain = folder and not folder.startswith("..") and self.scope(parent) == self.scope(folder)
+        return self.settings_home(parent) if is_plain and self._paths_for(parent) == self._paths_for(folder) else folder
+
     def fixed_names(self, folder: str) -> set[str]:
         """The specifiers that the settings in a folder spell out whole. These need not hold their file's name."""
         scope = self.scope(folder)
@@ -150,17 +154,21 @@ class Packages:
         scope = self.scope(folder)
         if scope.package is None:
             return {}
-        if scope.package not in self._members:
-            members = [scope.package] if "exports" in self.manifest(scope.package) else []
-            if scope.workspace is not None:
-                members += self._workspace_members(scope.workspace)
-            found = {name: member for member in members for name in strings(self.manifest(member).get("name"))}
-            for group in ("devDependencies", "dependencies"):
-                for name, version in table(self.manifest(scope.package).get(group)).items():
-                    if isinstance(version, str) and version.startswith(("file:.", "link:.")):
-                        found[name] = self.join(scope.package, version.partition(":")[2])
-            self._members[scope.package] = found
-        return self._members[scope.package]
+        return self._members(scope.package)
+
+    @derived
+    def _members(self, package: str) -> dict[str, str]:
+        scope = self.scope(package)
+        assert scope.package is not None
+        members = [scope.package] if "exports" in self.manifest(scope.package) else []
+        if scope.workspace is not None:
+            members += self._workspace_members(scope.workspace)
+        found = {name: member for member in members for name in strings(self.manifest(member).get("name"))}
+        for group in ("devDependencies", "dependencies"):
+            for name, version in table(self.manifest(scope.package).get(group)).items():
+                if isinstance(version, str) and version.startswith(("file:.", "link:.")):
+                    found[name] = self.join(scope.package, version.partition(":")[2])
+        return found
 
     def _in_package(self, folder: str, specifier: str) -> Iterator[str]:
         name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
@@ -186,7 +194,7 @@ class Packages:
         yield self.join(package, target)
 
     def _bundler(self, config: str) -> Bundler:
-        return self._index.derived("bundler", config, lambda source: read_bundler(source, os.path.splitext(config)[1]))
+        return self._index.parsed("bundler", config, lambda source: read_bundler(source, os.path.splitext(config)[1]))
 
     def _aliased(self, config: str, specifier: str) -> Iterator[str]:
         for find, replacement, is_pattern in self._bundler(config).aliases:
@@ -207,18 +215,20 @@ class Packages:
         """From the nearest tsconfig and the projects that it refers to, those that include the folder first."""
         if (config := self.scope(folder).tsconfig) is None:
             return []
-        if config not in self._tsconfigs:
-            home, references = posixpath.dirname(config), self.settings(config).get("references")
-            listed = references if isinstance(references, list) else []
-            referred = [self.join(home, path) for item in listed for path in strings(table(item).get("path"))]
-            self._tsconfigs[config] = [
-                (self.join(posixpath.dirname(path), included.partition("*")[0]), self._paths(path, home, ()))
-                for path in referred
-                for included in strings(self.settings(path).get("include", "."))
-                if self._index.exists(path)
-            ] + [("", self._paths(config, home, ()))]
         inside = child(folder, "")
-        return [paths for included, paths in self._tsconfigs[config] if inside.startswith(child(included, ""))]
+        return [paths for included, paths in self._projects(config) if inside.startswith(child(included, ""))]
+
+    @derived
+    def _projects(self, config: str) -> list[tuple[str, Paths]]:
+        home, references = posixpath.dirname(config), self.settings(config).get("references")
+        listed = references if isinstance(references, list) else []
+        referred = [self.join(home, path) for item in listed for path in strings(table(item).get("path"))]
+        return [
+            (self.join(posixpath.dirname(path), included.partition("*")[0]), self._paths(path, home, ()))
+            for path in referred
+            for included in strings(self.settings(path).get("include", "."))
+            if self._index.exists(path)
+        ] + [("", self._paths(config, home, ()))]
 
     def _paths(self, config: str, home: str, extending: tuple[str, ...]) -> Paths:
         folder, settings, paths = posixpath.dirname(config), self.settings(config), Paths()

@@ -6,34 +6,31 @@ Invariant: nothing that may match is left out, and a match is certain only if it
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scopekit.graph.interpret.classes import folded, readings
 from scopekit.graph.interpret.values import spelled_as
-from scopekit.graph.project import FEW_CALLER_FILES, Graph
-from scopekit.graph.reach.slices import is_test
+from scopekit.graph.project import Graph
+from scopekit.graph.reach.instances import MAX_CALLER_FILES
 from scopekit.graph.styles.cascade import Applied
-from scopekit.graph.styles.loading import Bundle, Loading, is_module
-from scopekit.graph.styles.matching import MAYBE, YES, Matcher, Subject, at_rest, states
+from scopekit.graph.styles.loading import Bundle, Loading
+from scopekit.graph.styles.matching import MAYBE, NO, YES, Matcher, Subject, at_rest, states
 from scopekit.graph.styles.names import Names
 from scopekit.graph.styles.own import Own, OwnStyles
-from scopekit.graph.styles.selectors import Compound, Selector, parse_selector, readable_selectors
+from scopekit.graph.styles.prospects import Prospects
+from scopekit.graph.styles.selectors import Selector, parse_selector, readable_selectors
 from scopekit.graph.styles.shelf import Entry, Shelf
 from scopekit.graph.styles.sighted import Scene, Sighted, Sighting
 from scopekit.graph.styles.subjects import Subjects, Written
 from scopekit.parsers.css.sheet import HOLE, SELF, Rule
-from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
-    from scopekit.graph.render.forest import Forest
-    from scopekit.graph.render.nodes import Node
+    from scopekit.graph.render.nodes import Node, Place
     from scopekit.graph.styles.tokens import Token
 
-MAX_JOINT_FILES = 16  # Of a large project. More are rendered one by one, or their uses of one another multiply.
-MAX_FILES = 300  # That one selector renders.
-MAX_NODES = 20_000  # That the rules behind one question render.
+MAX_RULE_NODES = 12_000  # That the rules behind one question are matched against.
 UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
@@ -47,12 +44,7 @@ class Reached(NamedTuple):
 
 
 def styles_of(graph: Graph) -> Catalog:
-    if Catalog not in graph.cache:
-        graph.cache[Catalog] = Catalog(graph)
-    catalog: Catalog = graph.cache[Catalog]
-    if catalog.forests_dropped != graph.forests_dropped:
-        catalog.forget_nodes()
-    return catalog
+    return graph.until_changed(Catalog)
 
 
 class Catalog:
@@ -61,13 +53,8 @@ class Catalog:
         self.loading = Loading(graph)
         self.names = Names(graph, self.rules_in)
         self.own = OwnStyles(graph.index)
+        self._prospects = Prospects(graph, self.names, self.loading)
         self._served = 0
-        self.cut_offs = 0
-        """How often nodes were taken from a render that met a limit."""
-        self.forget_nodes()
-
-    def forget_nodes(self) -> None:
-        self.forests_dropped = self._graph.forests_dropped
         self._subjects = Subjects(self.names)
         self.layers = cache(lambda node: list(self.own.layers(node)))
         filled = OwnStyles(self._graph.index, fills_holes=True)
@@ -135,14 +122,15 @@ class Catalog:
     ) -> list[Applied]:
         """The rules for `subject` in the sheets of the page that shows `written`."""
         shelf = self._shelf(written.node)
-        best: dict[tuple[str, int], tuple[int, Entry]] = {}
+        best: dict[tuple[int, int], tuple[int, Entry]] = {}
         for entry in shelf.entries(keys, subject):
             if outcome := matcher.match(entry.selector, subject):
-                rival = best.get(key := (entry.bundle.path, entry.order))
+                rival = best.get(key := entry[:2])
                 if not rival or _merit(outcome, entry.selector) > _merit(rival[0], rival[1].selector):
                     best[key] = outcome, entry
         found: dict[object, Applied] = {}
-        for _, (outcome, (bundle, order, text, selector)) in sorted(best.items()):
+        for _, (outcome, (number, order, text, selector)) in sorted(best.items()):
+            bundle = shelf.bundles[number]
             if loaded := self._presence(bundle, written):
                 rule = bundle.rules[order]
                 conditions, doubt = _terms(rule, selector, outcome, matcher, subject)
@@ -194,116 +182,82 @@ class Catalog:
         """The files that must have run for a node to show, and the one that holds the top of its tree."""
         own = self._subjects.of(node).files
         if node.outer is None:
-            return own, node.identity[-1][0]
+            return own, node.context.view.path if node.context.view.holder else node.identity[-1][0]
         files, outermost = self._page(node.outer)
         return files if own <= files else files | own, outermost
 
-    def select(self, text: str, url: str | None = None, module: str = "") -> list[Reached]:
+    def select(
+        self, text: str, url: str | None = None, module: str = "", along: Collection[Place] = ()
+    ) -> list[Reached]:
         """The nodes that a selector list may match. `module` is the CSS module that it is written in."""
-        return self._select(parse_selector(text, module), url)
+        return self._select(parse_selector(text, module), url, "", along, MAX_CALLER_FILES)
 
-    def _select(self, selectors: Iterable[Selector], url: str | None, sheet: str = "") -> list[Reached]:
-        matcher, found = Matcher(), dict[object, Reached]()
-        for selector in selectors:
-            for node in self._nodes_for(selector, sheet):
-                subject = self._subjects.of(node)
-                outcome = matcher.match(selector, subject)
-                if node.gap and not outcome:
-                    outcome = min(MAYBE, matcher.match(selector, subject.inside))
-                if outcome and node.on_page(url) and not (node in found and found[node].certain):
-                    found[node] = Reached(node, outcome == YES)
-        return list(found.values())
+    def _select(
+        self, selectors: Sequence[Selector], url: str | None, sheet: str, along: Collection[Place], budget: int
+    ) -> list[Reached]:
+        matcher = Matcher()
 
-    def _nodes_for(self, selector: Selector, sheet: str) -> list[Node]:
-        """Of a large project, those near the files that spell its names and can share a page with `sheet`."""
-        graph = self._graph
-        if not graph.is_large:
-            return self._nodes_of(graph.forest())
-        subject = selector.compounds[-1]
-        for compound in reversed(selector.compounds):
-            if (paths := self._sources(compound)) is not None:
-                nodes = self.nodes_around(self.loading.near(sheet, paths))
-                # What is inside an unread component may match, unless it needs a name that its files do not spell.
-                return [node for node in nodes if not (node.unread and compound is subject)]
-        written = re.compile(rb"""[<.'"]%s\b""" % re.escape(subject.tag.encode(errors="replace")))
-        paths = self.loading.near(
-            sheet, graph.index.mentioning(subject.tag) if subject.tag else graph.index.markup_files()
-        )
-        seeds = [
-            path for path in paths if not path.endswith(STYLE_SUFFIXES) and written.search(graph.index.source(path))
+        def outcome(node: Node, selectors: Iterable[Selector] = selectors) -> int:
+            subject = self._subjects.of(node)
+            found = matcher.match_any(selectors, subject) if node.on_page(url) else NO
+            return (
+                min(MAYBE, matcher.match_any(selectors, subject.inside))
+                if node.gap and not found and node.on_page(url)
+                else found
+            )
+
+        nodes = [
+            node
+            for each in selectors
+            for node in self._prospects.of(each, sheet, lambda it, start: outcome(it, [start]))
         ]
-        return [node for node in self.nodes_around(seeds) if node.tag or not node.gap]
+        self._served += len(nodes)
+        climbed = self._graph.instances.climb(filter(outcome, nodes), outcome, along, budget)
+        return [Reached(node, outcome(node) == YES) for node in climbed]
 
-    def _sources(self, compound: Compound) -> list[str] | None:
-        """The files that may give an element the rarest of a compound's names; None if it has no name."""
-        for test in compound.classes:
-            if is_module(test.module):
-                return self.loading.users_of_module(test.module)
-        names = [test.name for test in compound.classes] + list(compound.ids)
-        names += [test.value for test in compound.attributes if test.operator == "=" and test.name != "type"]
-        found = [self._spellers(name) for name in names if HOLE not in name and name.strip()]
-        return min(found, key=lambda paths: (not paths, len(paths)), default=None)
-
-    def _spellers(self, name: str) -> list[str]:
-        """The files that may give an element this name: whole, as a module's export, or as the start of a template."""
-        local = [name, *(reading.name for reading in readings(name))]
-        camel = [re.sub(r"-+(\w)", lambda found: found[1].upper(), each) for each in local]
-        paths = {path for each in {*local, *camel} for path in self.names.writers(each)}
-        cuts = list(re.finditer(r"(?<=[^\W_]{2})[-_]+", name))
-        for cut in cuts[-1:] if paths else cuts:
-            paths.update(self._graph.index.mentioning(name[: cut.end()] + "${"))
-        return sorted(paths)
-
-    def nodes_around(self, paths: Iterable[str]) -> list[Node]:
-        """Nodes that include all that these files bear on. Tests and stories make no page."""
-        chosen = [path for path in paths if not is_test(path)]
-        if len(chosen) <= MAX_JOINT_FILES or not self._graph.is_large:
-            return self._nodes_of(self._graph.forest_around(chosen, FEW_CALLER_FILES)) if chosen else []
-        self.cut_offs += len(chosen) > MAX_FILES
-        return [node for path in chosen[:MAX_FILES] for node in self._nodes_of(self._graph.forest_around([path], 0))]
-
-    def _nodes_of(self, forest: Forest) -> list[Node]:
-        self.cut_offs += forest.truncated
-        self._served += len(forest.nodes)
-        return forest.nodes
-
-    def reached_by(self, rule: Rule, url: str | None = None) -> list[Reached]:
+    def reached_by(
+        self, rule: Rule, url: str | None = None, along: Collection[Place] = (), budget: int = MAX_CALLER_FILES
+    ) -> list[Reached]:
         """The nodes that a rule may style. Its `path` says where it is written, and so on which pages it is loaded."""
         if any(SELF in selector for selector in rule.selectors):
-            return self._reached_from_script(rule, url)
-        bundles = self.loading.bundles_holding(rule.path)
+            return self._reached_from_script(rule, url, along)
         found: dict[Node, Reached] = {}
-        selected: dict[str, list[Reached]] = {}
-        for bundle in bundles:
-            # Only a large project is searched by sheet.
-            key = bundle.path if self._graph.is_large else bundle.module
+        selected: dict[object, list[Reached]] = {}
+        for bundle in self.loading.bundles_holding(rule.path):
+            key = bundle.module, self.loading.package_of(bundle.path)
             if key not in selected:
                 selectors = [each for text in rule.selectors for each in parse_selector(text, bundle.module)]
-                selected[key] = self._select(selectors, url, bundle.path)
+                selected[key] = self._select(selectors, url, bundle.path, along, budget)
             for node, certain in selected[key]:
                 loaded = self._presence(bundle, self._subjects.of(node))
                 if loaded and not (node in found and found[node].certain):
                     found[node] = Reached(node, certain and loaded == YES and not rule.conditions)
         return list(found.values())
 
-    def reached_by_each(self, rules: Iterable[Rule], url: str | None) -> Iterator[list[Reached]]:
-        """Selectors that cannot be read are skipped. In a large project, so are the rules past a limit of work."""
-        limit = self._served + MAX_NODES
+    def reached_by_each(self, rules: Collection[Rule], url: str | None) -> Iterator[list[Reached]]:
+        """Selectors that cannot be read are skipped, and so are the rules past a limit of work."""
+        limit, budget = self._served + MAX_RULE_NODES, 8 * MAX_CALLER_FILES // max(8, len(rules))
         for rule in rules:
-            is_spent = self._graph.is_large and self._served > limit
-            self.cut_offs += is_spent
+            is_spent = self._served > limit
+            self._graph.spread.cut_offs += is_spent
             readable = tuple(text for text in rule.selectors if readable_selectors(text, ""))
-            yield [] if is_spent else self.reached_by(rule._replace(selectors=readable), url)
+            yield [] if is_spent else self.reached_by(rule._replace(selectors=readable), url, (), budget)
 
-    def _reached_from_script(self, rule: Rule, url: str | None) -> list[Reached]:
-        found = []
-        for node in self.nodes_around([rule.path]):
-            subject = self._subjects.of(node)
-            if node.on_page(url):
-                applied = list(self._from_scripts(Matcher(), subject, ""))
-                own = [each for each in applied if (each.rule.path, each.rule.start) == (rule.path, rule.start)]
-                found += [Reached(node, any(each.certain for each in own))] if own else []
-        return found
+    def _reached_from_script(self, rule: Rule, url: str | None, along: Collection[Place]) -> list[Reached]:
+        def matches(node: Node) -> list[Applied]:
+            applied = self._from_scripts(Matcher(), self._subjects.of(node), "") if node.on_page(url) else ()
+            return [each for each in applied if (each.rule.path, each.rule.start) == (rule.path, rule.start)]
+
+        def has_layer(node: Node) -> bool:
+            rules = (own.rule for _, owns in self.layers(node) for own in owns)
+            return any((each.path, each.start) == (rule.path, rule.start) for each in rules)
+
+        spread, instances = self._graph.spread, self._graph.instances
+        nodes = list(filter(has_layer, spread.nodes(spread.of_spans(rule.path, [(rule.start, rule.end)]))))
+        if rule.selectors != (SELF,):
+            nodes = self._prospects.around(instances.climb(nodes, has_layer, along))
+        found = instances.climb(filter(matches, nodes), matches, along)
+        return [Reached(node, any(each.certain for each in matches(node))) for node in found]
 
     def token(self, name: str) -> Token:
         """Where a custom property is defined and used, through any others that are defined by it."""

@@ -10,43 +10,54 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.index.recall import recall_part
+from scopekit.graph.index.derived import derived
+from scopekit.graph.index.lasting import lasting
 from scopekit.graph.project import Graph
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.graph.styles.matching import MAYBE, NO, YES
-from scopekit.graph.styles.shelf import Shelf
+from scopekit.graph.styles.shelf import Filing, Shelf
 from scopekit.parsers.css.sheet import Load, Rule, Sheet, Statement
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
 from scopekit.parsers.settings import table
-from scopekit.parsers.summary import Literal, Template
+from scopekit.parsers.summary import Diagnostic, Literal, Template
 
 if TYPE_CHECKING:
-    from scopekit.graph.index.index import Index
-    from scopekit.parsers.summary import Diagnostic
+    pass
 
-MAX_IMPORTERS = 24  # In a large project, how far the way to an entry point is followed.
+MAX_IMPORTERS = 24  # How far the way to an entry point is followed.
 _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies")
-_Contents = tuple[list[Rule], tuple[str, ...], bool]
+
+
+class Contents(NamedTuple):
+    """What a sheet holds once its imports and its Sass are expanded."""
+
+    rules: list[Rule]
+    layers: tuple[str, ...]
+    has_tailwind: bool
+    faults: dict[str, list[Diagnostic]]
 
 
 def is_module(path: str) -> bool:
     return path.endswith(STYLE_SUFFIXES) and path.rpartition(".")[0].endswith(".module")
 
 
+class _Expansion(NamedTuple):
+    done: set[str]
+    layers: dict[str, None]
+    with_tailwind: set[str]
+    faults: dict[str, list[Diagnostic]]
+
+
 class Bundle:
     """A sheet with all that it imports, or the style blocks of one file: rules whose order is known."""
 
-    def __init__(
-        self, loading: Loading, path: str, rules: list[Rule], layers: Iterable[str], has_tailwind: bool
-    ) -> None:
+    def __init__(self, loading: Loading, path: str, contents: Contents) -> None:
         self._loading = loading
         self.path = path
         self.module = path if is_module(path) else ""
-        self.rules = rules
-        self.layers = tuple(layers)
-        self.has_tailwind = has_tailwind
+        self.rules, self.layers, self.has_tailwind, self.faults = contents
 
     @cached_property
     def _route(self) -> tuple[str, tuple[int, ...], bool]:
@@ -63,35 +74,24 @@ class Bundle:
 
 
 class Loading:
-    """Lasts for one generation of the index."""
-
     def __init__(self, graph: Graph) -> None:
-        self._index, self._resolver = graph.index, graph.resolver
-        self._graph = graph
+        self._index, self._resolver, self.memory = graph.index, graph.resolver, graph.memory
         self._bundles: dict[str, Bundle] = {}
-        self._roots: dict[str | None, list[str]] = {}
-        self._loaded: dict[str, list[str]] = {}
-        self._above: dict[tuple[str, bool], set[str]] = {}
-        self._tailwind: set[str] = set()
-        self._recalled: set[str | None] = set()
         self._shelves: dict[tuple[str, ...], Shelf] = {}
-        self.packages_used_by = cache(self._packages_used_by)
         self.shelf = cache(self._shelf)
         self.presence = cache(self._presence)
         self.rules_in = cache(self._rules_in)
-        self._documents = cache(self._documents_in)
-        self._holders = cache(self._holders_in)
-        self.diagnostics: dict[str, list[Diagnostic]] = {}
-        """What went wrong in expanding a Sass sheet with its imports."""
 
-    @property
-    def _max_importers(self) -> int:
-        return MAX_IMPORTERS if self._graph.is_large else sys.maxsize
+    def faults_in(self, path: str) -> list[Diagnostic]:
+        """What went wrong in expanding a Sass sheet with its imports."""
+        holders = self.bundles_holding(path) if path.endswith(".scss") else ()
+        return next((each.faults[path] for each in holders if path in each.faults), [])
 
     def package_of(self, path: str) -> str | None:
         return self._resolver.packages.scope(path.rpartition("/")[0]).package
 
-    def _packages_used_by(self, package: str | None) -> set[str | None]:
+    @derived
+    def packages_used_by(self, package: str | None) -> set[str | None]:
         """Itself, and those of its dependencies that are in the project."""
         if package is None:
             return {None}
@@ -111,19 +111,18 @@ class Loading:
 
         return paths if sharing_with([sheet]) == paths else sharing_with([sheet, *self._resolver.importers(sheet)])
 
+    @derived
     def sheets_loaded_by(self, path: str) -> list[str]:
-        if path not in self._loaded:
-            summary = self._index.summary(path)
-            is_sheet = path.endswith(STYLE_SUFFIXES)
-            specifiers = [
-                specifier for specifier in summary.imports if is_sheet or "css" in specifier or "style" in specifier
-            ]
-            if is_sheet:
-                unseen = {load.specifier for sheet in summary.sheets for load in sheet.loads if not _inlines(load)}
-                specifiers = [specifier for specifier in specifiers if specifier not in unseen]
-            found = (sheet for specifier in specifiers for sheet in self._targets(path, specifier))
-            self._loaded[path] = [sheet for sheet in found if sheet and sheet.endswith(STYLE_SUFFIXES)]
-        return self._loaded[path]
+        summary = self._index.summary(path)
+        is_sheet = path.endswith(STYLE_SUFFIXES)
+        specifiers = [
+            specifier for specifier in summary.imports if is_sheet or "css" in specifier or "style" in specifier
+        ]
+        if is_sheet:
+            unseen = {load.specifier for sheet in summary.sheets for load in sheet.loads if not _inlines(load)}
+            specifiers = [specifier for specifier in specifiers if specifier not in unseen]
+        found = (sheet for specifier in specifiers for sheet in self._targets(path, specifier))
+        return [sheet for sheet in found if sheet and sheet.endswith(STYLE_SUFFIXES)]
 
     def _targets(self, importer: str, specifier: str) -> list[str | None]:
         if GLOB not in specifier:
@@ -136,9 +135,14 @@ class Loading:
         below = (path for path in self._index.with_suffix(*suffixes) if not package or path.startswith(f"{package}/"))
         return [path for path in below if self.package_of(path) == package]
 
-    def roots_in(self, package: str | None) -> list[str]:
-        """A package's sheets, except those that are part of another."""
-        if package not in self._roots:
+    @derived
+    def _roots_in(self, package: str | None) -> dict[str, tuple[Contents, set[str]]]:
+        """A package's sheets, except those that are part of another, each with the files that it is made of.
+
+        Expanding their Sass is much of a first answer's time, and few edits change it.
+        """
+
+        def expand() -> dict[str, tuple[Contents, set[str]]]:
             sheets = self._files_of(package, STYLE_SUFFIXES)
             inner = {loaded for path in sheets for loaded in self.sheets_loaded_by(path)}
             roots = [path for path in sheets if path not in inner]
@@ -147,41 +151,31 @@ class Loading:
             for path in sheets:
                 if path not in reached:
                     roots.append(path)
-                    reached |= _closure([path], self.sheets_loaded_by)
-            self._roots[package] = roots
-        return self._roots[package]
+                    reached |= self.parts_of(path)
+            return {path: (self._expanded(path), self.parts_of(path)) for path in roots}
+
+        has_sheets = self._files_of(package, STYLE_SUFFIXES)
+        return lasting(self._index, f"sheets of {package}", expand) if has_sheets else {}
 
     def _shelf(self, files: frozenset[str]) -> Shelf:
         """The rules that may reach a page that is written in these files."""
         homes = {home for path in files for home in self.packages_used_by(self.package_of(path))}
-        for home in homes - self._recalled if self._graph.is_large else ():
-            self._recall_bundles(home)
-        paths = {path for home in homes for path in self.roots_in(home)}
-        paths.update(path for home in homes for path in self._documents(home))
+        paths = {path for home in homes for path in self._roots_in(home)}
+        paths.update(path for home in homes for path in self._documents_in(home))
         for path in files:
             paths.update([path] if is_module(path) else self.sheets_loaded_by(path))
             may_style = b"<style" in self._index.source(path) if path.endswith(SCRIPT_SUFFIXES) else self._sheets(path)
             paths.update([path] if may_style else ())
         key = tuple(sorted(paths))
         if key not in self._shelves:
-            self._shelves[key] = Shelf([self.bundle(path) for path in key])
+            self._shelves[key] = Shelf([self.bundle(path) for path in key], self._filing(key))
         return self._shelves[key]
 
-    def _recall_bundles(self, package: str | None) -> None:
-        """Finding a package's sheets and expanding their Sass is much of an answer's time, and few edits change it."""
+    @derived
+    def _filing(self, paths: tuple[str, ...]) -> Filing:
+        return Filing([(path if is_module(path) else "", self._contents(path).rules) for path in paths])
 
-        def expand(index: Index) -> tuple[dict[str, _Contents], dict[str, list[Diagnostic]]]:
-            loading = Loading(Graph(index.root, index))
-            bundles = map(loading.bundle, loading.roots_in(package))
-            return {each.path: (each.rules, each.layers, each.has_tailwind) for each in bundles}, loading.diagnostics
-
-        contents, diagnostics = recall_part(self._index, ("bundles", package), expand)
-        self._recalled.add(package)
-        self._roots[package] = list(contents)
-        self.diagnostics.update(diagnostics)
-        for path, content in contents.items():
-            self._bundles.setdefault(path, Bundle(self, path, *content))
-
+    @derived
     def _documents_in(self, package: str | None) -> list[str]:
         """The documents that have style blocks and run a script, which may mount anything."""
         sources = {path: self._index.source(path) for path in self._files_of(package, DOCUMENT_SUFFIXES)}
@@ -206,13 +200,14 @@ class Loading:
 
     def bundles_holding(self, path: str) -> list[Bundle]:
         """The bundles that a file's rules end up in."""
-        holders = self._holders(self.package_of(path)).get(path) if path.endswith(STYLE_SUFFIXES) else None
+        holders = self._holders_in(self.package_of(path)).get(path) if path.endswith(STYLE_SUFFIXES) else None
         return [self.bundle(root) for root in holders or [path]]
 
+    @derived
     def _holders_in(self, package: str | None) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for root in self.roots_in(package):
-            for path in self.parts_of(root):
+        for root, (_, parts) in self._roots_in(package).items():
+            for path in parts:
                 found.setdefault(path, []).append(root)
         return found
 
@@ -227,26 +222,34 @@ class Loading:
 
     def bundle(self, path: str) -> Bundle:
         if path not in self._bundles:
-            layers: dict[str, None] = {}
-            done: set[str] = set()
-            rules = self._inlined(path, Load("import", "", (), "", 0), done, layers)
-            self._bundles[path] = Bundle(self, path, rules, layers, not self._tailwind.isdisjoint(done))
+            self._bundles[path] = Bundle(self, path, self._contents(path))
         return self._bundles[path]
 
-    def _inlined(self, path: str, via: Load, done: set[str], layers: dict[str, None]) -> list[Rule]:
+    def _contents(self, path: str) -> Contents:
+        root = self._roots_in(self.package_of(path)).get(path) if path.endswith(STYLE_SUFFIXES) else None
+        return root[0] if root else self._expanded(path)
+
+    @derived
+    def _expanded(self, path: str) -> Contents:
+        found = _Expansion(set(), {}, set(), {})
+        rules = self._inlined(path, Load("import", "", (), "", 0), found)
+        return Contents(rules, tuple(found.layers), bool(found.with_tailwind), found.faults)
+
+    def _inlined(self, path: str, via: Load, found: _Expansion) -> list[Rule]:
+        done, layers, with_tailwind, faults = found
         done.add(path)
         prefix = f"{via.layer}." if via.layer else ""
         rules: list[Rule] = []
         for sheet in self._sheets(path):
             own, named, loads = sheet.rules, sheet.layers, [(path, load) for load in sheet.loads]
             if sheet.statements:
-                own, named, loads = self._expand_sass(path, sheet.statements)
+                own, named, loads = self._expand_sass(path, sheet.statements, faults)
             if any(load.specifier.partition("/")[0] == "tailwindcss" for _, load in loads):
                 layers.update(dict.fromkeys(("theme", "base", "components", "utilities")))
-                self._tailwind.add(path)
+                with_tailwind.add(path)
             # Under Tailwind 3, `@layer` only says where to put the rules: the browser sees no layer.
             is_layered = not any(other.head.startswith("@tailwind") for other in sheet.others)
-            self._tailwind.update(() if is_layered else [path])
+            with_tailwind.update(() if is_layered else [path])
             layers.update(dict.fromkeys(prefix + name for name in named if is_layered))
             for importer, load in loads:
                 target = self._resolver.resolve(importer, load.specifier) if _inlines(load) else None
@@ -254,7 +257,7 @@ class Loading:
                     inner = load._replace(
                         conditions=via.conditions + load.conditions, layer=(prefix + load.layer).rstrip(".")
                     )
-                    rules += self._inlined(target, inner, done, layers)
+                    rules += self._inlined(target, inner, found)
             for rule in own:
                 layer = (prefix + rule.layer).rstrip(".") if is_layered else via.layer
                 rules.append(
@@ -263,7 +266,7 @@ class Loading:
         return rules
 
     def _expand_sass(
-        self, path: str, statements: tuple[Statement, ...]
+        self, path: str, statements: tuple[Statement, ...], faults: dict[str, list[Diagnostic]]
     ) -> tuple[tuple[Rule, ...], tuple[str, ...], list[tuple[str, Load]]]:
         from scopekit.parsers.css.sass import SassFlattener
 
@@ -278,7 +281,7 @@ class Loading:
 
         flattener = SassFlattener(open_sass)
         sheet = flattener.sheet(statements, Statement("", 0, 0, 1, 1), path)
-        self.diagnostics[path] = [each._replace(line=1) for each in flattener.diagnostics if each.code == "too-large"]
+        faults[path] = [each._replace(line=1) for each in flattener.diagnostics if each.code == "too-large"]
         return sheet.rules, sheet.layers, plain_loads
 
     def _presence(self, path: str, files: frozenset[str], outermost: str) -> int:
@@ -287,22 +290,23 @@ class Loading:
             return YES
         if not self.near(path, list(files)):
             return NO
-        eager = self._importers_above(path, eager=True)
+        eager = self._importers_above(path, True)
         if eager & files:
             return YES
-        loaders = self._importers_above(path, eager=False)
+        loaders = self._importers_above(path, False)
         if all(file.endswith(STYLE_SUFFIXES) for file in eager | loaders):
             return MAYBE  # No code is seen to load it, so the way to the page's entry point would say nothing.
-        page = self._importers_above(outermost, eager=False)
+        page = self._importers_above(outermost, False)
         if eager & page:
             return YES
-        if max(len(page), len(loaders)) >= self._max_importers:
+        if max(len(page), len(loaders)) >= MAX_IMPORTERS:
             return MAYBE
         tops = [file for file in loaders if not self._resolver.importers(file)]
         if loaders & page or not tops or not any(map(self._is_entry, page)):
             return MAYBE
         return NO if all(map(self._is_entry, tops)) else MAYBE
 
+    @derived
     def route_to(self, path: str) -> tuple[str, tuple[int, ...], bool]:
         """The entry point that loads a sheet, the position of each import on the way, and whether all are static."""
         for app in self._index.with_suffix(".py"):
@@ -310,7 +314,7 @@ class Loading:
                 return app, (assets.index(path),), True
         for eager in (True, False):
             above = self._importers_above(path, eager)
-            if len(above) >= self._max_importers:
+            if len(above) >= MAX_IMPORTERS:
                 break
             tops = sorted(file for file in above if not self._resolver.importers(file))
             entries = [file for file in tops if self._is_entry(file)] or tops
@@ -336,13 +340,12 @@ class Loading:
                         pending.append((target, (*steps, at)))
         return ()
 
+    @derived
     def _importers_above(self, path: str, eager: bool) -> set[str]:
         def importers(file: str) -> list[str]:
             return [each for each in self._resolver.importers(file) if not eager or self._loads_eagerly(each, file)]
 
-        if (path, eager) not in self._above:
-            self._above[path, eager] = _closure([path], importers, self._max_importers)
-        return self._above[path, eager]
+        return _closure([path], importers, MAX_IMPORTERS)
 
     def _loads_eagerly(self, importer: str, path: str) -> bool:
         return any(not self._is_lazy(importer, each) for each in self._resolver.specifiers_of(path, importer))
@@ -365,9 +368,9 @@ def _inlines(load: Load) -> bool:
 
 def _closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]], limit: int = sys.maxsize) -> set[str]:
     reached = set(starts)
-    pending = list(reached)
+    pending = sorted(reached)
     while pending and len(reached) < limit:
         fresh = set(neighbours(pending.pop())) - reached
         reached |= fresh
-        pending += fresh
+        pending += sorted(fresh)
     return reached

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from scopekit.graph.styles.cascade import UNLAYERED
 from scopekit.graph.styles.selectors import AttributeTest, ClassTest, Selector, Specificity, readable_selectors
-from scopekit.parsers.css.sheet import HOLE
+from scopekit.parsers.css.sheet import HOLE, Rule
 
 if TYPE_CHECKING:
     from scopekit.graph.styles.loading import Bundle
@@ -26,7 +26,8 @@ _KEY = re.compile(r"\.[\w-]+|\A[a-z][a-z0-9-]*(?![^:#])")
 
 
 class Entry(NamedTuple):
-    bundle: Bundle
+    bundle: int
+    """Its index on the shelf."""
     order: int
     """Its rule's index in the bundle."""
     text: str
@@ -65,23 +66,38 @@ def _passes(gate: Gate, subject: Subject) -> bool:
     return gate is None or any(each.is_tag(gate) for each in subject.ancestors())
 
 
-class Shelf:
-    def __init__(self, bundles: list[Bundle]) -> None:
-        self.bundles = bundles
-        self.has_tailwind = any(bundle.has_tailwind for bundle in bundles)
-        self._entries: dict[str, list[tuple[Bundle, int, str]]] = {}
-        self._classes: dict[Hashable, list[str]] = {}
-        self._gated = cache(self._read)
-        for bundle in bundles:
-            for order, rule in enumerate(bundle.rules):
+class Filing:
+    """The selectors of some bundles by key. Each bundle is given as its CSS module, if it is one, and its rules."""
+
+    def __init__(self, bundles: list[tuple[str, list[Rule]]]) -> None:
+        self._modules = [module for module, _ in bundles]
+        self.entries: dict[str, list[tuple[int, int, str]]] = {}
+        self.gated = cache(self._read)
+        for bundle, (_, rules) in enumerate(bundles):
+            for order, rule in enumerate(rules):
                 is_dropped = not rule.declarations and rule.path.endswith(".scss")  # Sass emits no empty rule.
                 for selector in () if is_dropped else rule.selectors:
                     for key in subject_keys(selector):
-                        self._entries.setdefault(key, []).append((bundle, order, selector))
+                        self.entries.setdefault(key, []).append((bundle, order, selector))
+
+    def _read(self, key: str) -> Collection[tuple[Gate, list[Entry]]]:
+        found: dict[Gate, list[Entry]] = {}
+        for bundle, order, text in self.entries[key]:
+            for selector in readable_selectors(text, self._modules[bundle]):
+                if not (selector.pseudo_element and selector.specificity == (0, 0, 1)):  # `::selection` is page-wide.
+                    found.setdefault(_gate(selector), []).append(Entry(bundle, order, text, selector))
+        return found.items()
+
+
+class Shelf:
+    def __init__(self, bundles: list[Bundle], filing: Filing) -> None:
+        self.bundles, self._filing = bundles, filing
+        self.has_tailwind = any(bundle.has_tailwind for bundle in bundles)
+        self._classes: dict[Hashable, list[str]] = {}
 
     @property
     def keys(self) -> Collection[str]:
-        return self._entries.keys()
+        return self._filing.entries.keys()
 
     def classes(self, test: Callable[..., bool], *details: Hashable) -> list[str]:
         """The class names for which `test(*details, name)` holds. The answer is kept."""
@@ -91,17 +107,9 @@ class Shelf:
 
     def entries(self, keys: Iterable[str], subject: Subject) -> Iterable[Entry]:
         """The selectors under some keys, without those that ask for an ancestor that the subject cannot have."""
-        passes = cache(lambda gate: _passes(gate, subject))
-        groups = (group for key in keys if key in self._entries for gate, group in self._gated(key) if passes(gate))
+        passes, filing = cache(lambda gate: _passes(gate, subject)), self._filing
+        groups = (group for key in keys if key in filing.entries for gate, group in filing.gated(key) if passes(gate))
         return {entry[:3]: entry for group in groups for entry in group}.values()
-
-    def _read(self, key: str) -> Collection[tuple[Gate, list[Entry]]]:
-        found: dict[Gate, list[Entry]] = {}
-        for bundle, order, text in self._entries[key]:
-            for selector in readable_selectors(text, bundle.module):
-                if not (selector.pseudo_element and selector.specificity == (0, 0, 1)):  # `::selection` is page-wide.
-                    found.setdefault(_gate(selector), []).append(Entry(bundle, order, text, selector))
-        return found.items()
 
     @cached_property
     def _layer_ranks(self) -> dict[str, int]:

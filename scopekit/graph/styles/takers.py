@@ -58,7 +58,7 @@ def written(graph: Graph, value: Value) -> str:
     return ""
 
 
-def takers(graph: Graph, nodes: Iterable[Node], path: str, start: int, end: int) -> Iterator[Node]:
+def takers(graph: Graph, path: str, start: int, end: int) -> list[Node]:
     reference = _reference(graph, path, start, end)
     readers = {path, *graph.resolver.importers(path)} if reference else set()
 
@@ -70,9 +70,11 @@ def takers(graph: Graph, nodes: Iterable[Node], path: str, start: int, end: int)
         holes = _HOLES.findall(written(graph, value)) if value.path in readers else ()
         return bool(reference and any(map(reference.search, holes)))
 
-    for node in nodes:
-        if any(is_from_there(value) for value in values_of(node) if isinstance(value, Const | Joined | Obj)):
-            yield node
+    def takes(node: Node) -> bool:
+        return any(is_from_there(value) for value in values_of(node) if isinstance(value, Const | Joined | Obj))
+
+    nodes = graph.spread.nodes(graph.spread.of_spans(path, [(start, end)]))
+    return graph.instances.climb(filter(takes, nodes), takes)
 
 
 def _reference(graph: Graph, path: str, start: int, end: int) -> re.Pattern[str] | None:

@@ -11,7 +11,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.interpret.values import Const
+from scopekit.graph.reach.callers import is_test
 from scopekit.graph.styles.catalog import Catalog, Reached
+from scopekit.graph.styles.matching import MAYBE, YES
+from scopekit.graph.styles.prospects import MAX_FILES
 from scopekit.graph.styles.takers import values_of, written
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.parsers.summary import Literal, Record, Spread
@@ -159,20 +162,27 @@ def _configured_utilities(graph: Graph, path: str, reference: re.Pattern[str]) -
 def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list[Reached]:
     found: dict[Node, bool] = {}
     rules = {(use.rule.path, use.rule.start, use.rule.selectors): use.rule for use in token.uses}
-    for reached in catalog.reached_by_each(rules.values(), url):
+    for reached in catalog.reached_by_each(list(rules.values()), url):
         for node, certain in reached:
             found[node] = found.get(node, False) or certain
     reference = _reference(token.names)
     utility = re.compile("|".join([*token.utilities, rf".*{reference.pattern}.*"]))
     paths = {path for name in token.names for path in graph.index.containing(name)}
     paths.update(path for word in token.utilities.values() for path in graph.index.mentioning(word))
-    scripts = sorted(path for path in paths if not path.endswith(STYLE_SUFFIXES))
-    for node in catalog.nodes_around(scripts):
+    scripts = sorted(path for path in paths if not path.endswith(STYLE_SUFFIXES) and not is_test(path))
+    words = [*token.names, *token.utilities.values()]
+    spelled = [word.encode() for word in words]
+
+    def outcome(node: Node) -> int:
         classes = [use.certain for use in node.classes.uses if utility.fullmatch(use.name)]
-        is_written = any(
+        is_written = not classes and any(
             reference.search(value.text if type(value) is Const else written(graph, value))
             for value in values_of(node, skipped=["children"])
         )
-        if (classes or is_written) and node.on_page(url):
-            found[node] = found.get(node, False) or (any(classes) if classes else is_written)
+        return (YES if is_written or any(classes) else MAYBE * bool(classes)) * node.on_page(url)
+
+    graph.spread.cut_offs += len(scripts) > MAX_FILES
+    nodes = graph.spread.nodes(view for path in scripts[:MAX_FILES] for view in graph.spread.of_text(path, spelled))
+    for node in graph.instances.climb(filter(outcome, nodes), outcome):
+        found[node] = found.get(node, False) or outcome(node) == YES
     return [Reached(*pair) for pair in found.items()]

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scopekit.locate.scoring.likeness import Likeness, Sighting
-    from scopekit.locate.scoring.survey import Survey
     from scopekit.locate.search.alignment import Aligner
 
 CUT = "…"
@@ -61,7 +60,7 @@ class Seen:
         """Its index among its parent's element children, from 0, and their number."""
         self.component = ""
         """The nearest component around it, which need not be the one that wrote it."""
-        self.alignments: dict[tuple[Survey, str | None], Aligner] = {}
+        self.alignments: dict[str | None, Aligner] = {}
         self.sighting: tuple[Likeness, Sighting] | None = None
         self.all_classes = self.all_attributes = self.all_children = False
 

@@ -6,11 +6,9 @@ Invariant: the cost depends only on the node's `Look` and the element's `SeenCla
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.interpret.classes import ClassUse, module_hash, readings
+from scopekit.graph.interpret.classes import ClassUse, readings
 from scopekit.locate.evidence.seen import CUT, Seen
 from scopekit.locate.scoring.kinship import Kinship, pedigree
 from scopekit.parsers.css.sheet import HOLE
@@ -18,6 +16,7 @@ from scopekit.parsers.css.sheet import HOLE
 if TYPE_CHECKING:
     from scopekit.graph.index.index import Index
     from scopekit.graph.render.nodes import Node
+    from scopekit.locate.scoring.lexicon import Lead, Lexicon
 
 _GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
 _STYLED_NAME = re.compile(r"(?:.*__)?([A-Z]\w*)-(?:sc-[\w-]+|[a-z0-9]{5,8}-\d+)|css-[a-z0-9]+-([A-Z][a-z]\w*)")
@@ -44,34 +43,50 @@ class SeenClasses:
 
     def __init__(self, seen: Seen, costs: ClassCosts) -> None:
         self.names, self.are_all, self.are_leading = seen.classes, seen.all_classes, seen.leading_classes
-        self.weighed = [(name, costs.weigh(name)) for name in seen.classes]
+        self.leads = list(map(costs.lexicon.of_class, seen.classes))
+        self.weighed = [(lead.name, _weight(lead)) for lead in self.leads]
         self.layers = sum(_STYLED_COMPONENT.match(name) is not None for name in seen.classes)
         labels = (found[1] or found[2] for found in map(_STYLED_NAME.fullmatch, seen.classes) if found)
-        self.labels = costs.labels.intersection(labels)
-        foreign = (name for name, weight in self.weighed if not weight or name in costs.of_libraries)
-        self.kin = {name: kin for name in foreign if (kin := costs.kinship.read(name))}
+        self.labels = frozenset(filter(costs.lexicon.spells, labels))
+        self.kin = {name: kin for name, weight in self.weighed if (kin := costs.kinship.read(name, bool(weight)))}
         self.costs: tuple[dict[Look, float], dict[Look, float]] = ({}, {})
         """For outermost elements, and for inner ones."""
         known = sum(weight for name, weight in self.weighed if name not in self.kin)
         self.unexplained = min(6.0, known + 2.0 * bool(self.kin) + 2.0 * (bool(self.layers) and costs.has_layers))
 
 
+def _weight(lead: Lead) -> float:
+    return max(lead.weight, 3.0) if lead.weight and lead.name.endswith("-root") else lead.weight
+
+
 class ClassCosts:
-    def __init__(self, nodes: Iterable[Node], index: Index, weigh: Callable[[str], float]) -> None:
-        self._index, self.weigh = index, weigh
+    def __init__(self, index: Index, lexicon: Lexicon) -> None:
+        self._index, self.lexicon = index, lexicon
         self._seen: dict[object, SeenClasses] = {}
-        self.looks: dict[Node, Look] = {}
+        self._looks: dict[Node, Look] = {}
         self._distinct: dict[object, Look] = {}
-        for node in nodes:
+        self.kinship = Kinship(lexicon)
+        self.has_layers = lexicon.imports_from("styled-components")
+
+    def look_of(self, node: Node) -> Look:
+        look = self._looks.get(node)
+        if look is None:
             classes = node.classes
             uses = tuple([(use.name, use.certain, use.module, use.merged) for use in classes.uses])
             named = (node.site.element.label, len(classes.styled)) if classes.styled else None
             key = uses, classes.open, node.gap, named, node.library and (node.shape, pedigree(node))
-            self.looks[node] = self._distinct.get(key) or self._distinct.setdefault(key, Look(node))
-        self.kinship = Kinship(look.pedigree for look in self._distinct.values())
-        self.labels = frozenset(look.label for look in self._distinct.values())
-        self.of_libraries = {name for look in self._distinct.values() for name in look.node.shape.classes.split()}
-        self.has_layers = any(look.layers for look in self._distinct.values())
+            look = self._looks[node] = self._distinct.get(key) or self._distinct.setdefault(key, Look(node))
+        return look
+
+    def has(self, node: Node, name: str) -> bool:
+        """Whether the source gives a node this class, or its dependency names the class after it."""
+        look = self.look_of(node)
+        if name in look.plain or any(use.fits(name) for use in look.fuzzy):
+            return True
+        if name[-1] == CUT and any(written.startswith(name[:-1]) for written in look.plain):
+            return True
+        kin = self.kinship.read(name, False) if node.library else None
+        return bool(kin and kin.name in look.pedigree.names) or (bool(look.label) and f"{look.label}-" in name)
 
     def of(self, seen: Seen) -> SeenClasses:
         key = seen.classes, seen.all_classes, seen.leading_classes
@@ -82,7 +97,7 @@ class ClassCosts:
         return self._seen[key]
 
     def cost(self, node: Node, seen: SeenClasses, inner: bool) -> float:
-        look, known = self.looks[node], seen.costs[inner]
+        look, known = self.look_of(node), seen.costs[inner]
         cost = known.get(look)
         if cost is None:
             cost = known[look] = self._cost(look, seen, inner)
@@ -143,10 +158,6 @@ class ClassCosts:
 
     def _module_doubt(self, module: str, name: str) -> float:
         """Vite's names end in a hash of the module's text, which tells same-named classes apart."""
-        hashes = {reading.hash for reading in readings(name)}
-        return 4.0 * (self._hashes[module] not in hashes and not hashes.isdisjoint(self._hashes.values()))
-
-    @cached_property
-    def _hashes(self) -> dict[str, str]:
-        modules = {use.module for look in self._distinct.values() for use in look.fuzzy if use.module}
-        return {path: self._index.derived("module-hash", path, module_hash) for path in modules}
+        known = self.lexicon.modules_by_hash()
+        homes = [path for reading in readings(name) for path in known.get(reading.hash, ())]
+        return 4.0 * (bool(homes) and module not in homes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
@@ -10,30 +11,36 @@ from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.mention import Mention
 from scopekit.locate.evidence.pick import Pick
 from scopekit.locate.evidence.seen import CUT, Seen
-from scopekit.locate.scoring.order import START
+from scopekit.locate.scoring.order import START, order_of
 from scopekit.locate.scoring.survey import Survey
+from scopekit.locate.scoring.traits import texts_of
 from scopekit.locate.scoring.wording import Wording
-from scopekit.locate.search.ancestry import Clue
 
 _INNER_PLACE = 0.6
+Clue = Callable[[Node, bool], float]
+"""A cost for a node, and whether the element is taken for an inner one of its."""
 
 
 class Clues(NamedTuple):
     quick: list[Clue]
     slow: list[Clue]
+    closing: list[Clue]
+    """For a node that turns out to have no caller."""
     allowance: float
     """What even the right node pays if its text comes from data."""
 
 
 def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
-    clues = _text_clues(survey, mention.text)
+    clues = _text_clues(mention.text)
     if position := target.position:
         places = survey.places()
         clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost(node, *position))
     if mention.components:
-        clues.quick.insert(0, survey.surroundings.clue(mention.components, survey.likeness.names))
+        around, closing = survey.surroundings.clues(mention.components)
+        clues.quick.insert(0, around)
+        clues.closing.append(closing)
     if (tags := mention.child_tags) is not None:
-        clues.slow.insert(0, lambda node, inner: _children_cost(survey, node, inner, tags))
+        clues.slow.insert(0, lambda node, inner: _children_cost(node, inner, tags))
     if mention.alt and target.tag == "img":
         clues.quick.append(lambda node, _: _alt_cost(node, mention.alt))
     return clues
@@ -42,7 +49,7 @@ def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
 def pick_clues(survey: Survey, pick: Pick) -> Clues:
     from scopekit.locate.scoring.appearance import observed
 
-    clues = _text_clues(survey, pick.text)
+    clues = _text_clues(pick.text)
     if (rank := pick.rank) is not None:
         places = survey.places(pick.target.tag)
         clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost_of_rank(node, rank))
@@ -51,15 +58,15 @@ def pick_clues(survey: Survey, pick: Pick) -> Clues:
     return clues
 
 
-def _text_clues(survey: Survey, text: str | None) -> Clues:
+def _text_clues(text: str | None) -> Clues:
     if text is None:
-        return Clues([], [], 0.0)
-    wording = Wording(survey.phrasebook, text)
-    return Clues([wording.quick_cost], [wording.slow_cost], max(0.0, wording.unknown - 3.0))
+        return Clues([], [], [], 0.0)
+    wording = Wording(text)
+    return Clues([], [wording.cost], [], max(0.0, wording.unknown - 3.0))
 
 
-def _children_cost(survey: Survey, node: Node, inner: bool, tags: list[str]) -> float:
-    traits, order = survey.likeness.traits[node], survey.order(node)
+def _children_cost(node: Node, inner: bool, tags: list[str]) -> float:
+    traits, order = texts_of(node), order_of(node)
     unexpected = 0.5 if node.gap else 1.5 if traits.any_elements else 5.0
     states = {START: 0.0}
     for tag in tags:

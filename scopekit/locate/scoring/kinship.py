@@ -1,22 +1,31 @@
 """Tell from a class such as `ant-card-head` or `MuiChip-label` which dependency's component made an element.
 
-Invariant: a class says something only if it starts with the name of a package that the project's markup uses.
+Invariant: a class says something only if it starts with the name of a package that the project uses, or is named after
+a dependency's component that the project uses.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scopekit.graph.interpret.values import options, text_of
+from scopekit.graph.libraries import antd
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring.lexicon import Lexicon
 from scopekit.locate.scoring.traits import name_key
 
 _VAGUE_WORDS = frozenset({"core", "design", "icon", "icons", "js", "lab", "material", "react", "system", "ui"})
 _CLASS_PREFIXES = {"antd": "ant", "@ant-design/icons": "anticon", "primereact": "p", "material-ui": "mui"}
+_WITH_TABLES = ("mui", "ant")
+_FULL_WORDS = {"btn": "button"}
+_ICON_STYLES = ("Icon", "Outlined", "Filled")
+_ANT_NAMES = {
+    *(root.removeprefix("ant").replace("-", "") for root in antd.ROOT_CLASSES.values()),
+    *(part for parts in antd.PARTS.values() for part in parts.split()),
+}
 _MODIFIER_PROPS = ("variant", "size")
 _OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.2, 2.0, 1.2, 0.8
 
@@ -53,37 +62,60 @@ def pedigree(node: Node) -> Pedigree:
     if not node.library:
         return Pedigree()
     family = _family(node.library)
-    written = (node.name, node.site.element.label.replace(".", ""), *node.shape.classes.replace("-", "").split())
+    bare = re.sub(r"^[A-Z](?=[A-Z][a-z])", "", node.name)  # Some kits put a letter before each name.
+    written = (node.name, bare, node.site.element.label.replace(".", ""), *node.shape.classes.replace("-", "").split())
     given = (node.attribute(key) for key in _MODIFIER_PROPS if key in node.props.fields)
     texts = [text_of(option) for value in given for option in options(value)]
     return Pedigree(
         family,
         frozenset(name_key(name.lower().removeprefix(family)) for name in written) - {""},
-        frozenset(map(name_key, node.shape.parts.split())),
+        frozenset(name_key(_FULL_WORDS.get(part, part)) for part in node.shape.parts.split()),
         None if None in texts else frozenset(text.lower() for text in texts if text),
     )
 
 
 class Kinship:
-    def __init__(self, pedigrees: Iterable[Pedigree]) -> None:
-        self._modifiers: dict[str, dict[str, set[str]]] = {}
-        for each in pedigrees:
-            for name in each.names | each.parts if each.family else ():
-                self._modifiers.setdefault(each.family, {}).setdefault(name, set()).update(each.modifiers or ())
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self.read = cache(self._read)
 
-    def read(self, name: str) -> Kin | None:
-        spelled = re.sub(r"^Mui", "mui-", name).lower()
-        words = re.split("[-_]+", spelled.removeprefix("react-").replace("-icon-", "-"))
-        if not words or words[0] not in self._modifiers:
+    def _read(self, name: str, is_written: bool) -> Kin | None:
+        """`is_written` says that the project spells the class too."""
+        spelled = re.sub(r"^Mui", "mui-", name).removeprefix("react-").replace("-icon-", "-")
+        first, *words = [_FULL_WORDS.get(word, word) for word in re.split("[-_]+", spelled)]
+        family = first.lower() if self._is_family(first.lower()) else ""
+        if is_written and family not in _WITH_TABLES and family:
             return None
-        family, known = words[0], self._modifiers[words[0]]
-        length = next((n for n in range(len(words), 1, -1) if "".join(words[1:n]) in known), 1)
-        rest = "".join(words[length:])
+        words = [word for word in words if not re.fullmatch(r"v\d+|c", word)] if family else [first, *words]
+        length = next((n for n in range(len(words), 0, -1) if self._is_component(words[:n], family)), 0)
+        rest = "".join(words[length:]).lower()
+        if not family and (not length or (is_written and rest)):
+            return None
         is_cut_root = rest.endswith(CUT) and "root".startswith(rest[:-1])
-        return Kin(family, "".join(words[1:length]), "root" if is_cut_root else rest)
+        return Kin(family, name_key("".join(words[:length])) if length else "", "root" if is_cut_root else rest)
+
+    def _is_family(self, word: str) -> bool:
+        packages = [package for package, prefix in _CLASS_PREFIXES.items() if prefix == word]
+        is_name = word.isalpha() and word not in _VAGUE_WORDS and len(word) > 2
+        return self._lexicon.imports_from(*packages, *[word, f"react-{word}"] * is_name)
+
+    def _is_component(self, words: list[str], family: str) -> bool:
+        if family == "mui":
+            return len(words) == 1 and bool(self._lexicon.of_class(f"Mui{words[0]}-part").paths)
+        if family == "ant" and "".join(words) in _ANT_NAMES:
+            return True
+        titled = [word[:1].upper() + word[1:] for word in words]
+        spellings = (
+            "".join(titled),
+            " ".join(titled),
+            *[f"{''.join(titled)}{each}" for each in _ICON_STYLES if family],
+        )
+        return all(word.isalnum() for word in words) and any(
+            map(self._lexicon.dependency_named, dict.fromkeys(spellings))
+        )
 
     def cost(self, own: Pedigree, kin: list[Kin], inner: bool) -> float:
-        related = [each for each in kin if each.family == own.family]
+        related = [each for each in kin if own.family and each.family in (own.family, "")]
         if not related:
             return _OTHER_PACKAGE if own.family else _OTHER_PACKAGE / 2
         named = [each for each in related if each.name]
@@ -96,6 +128,6 @@ class Kinship:
             return _OTHER_PART
         if inner or own.modifiers is None:
             return 0.0
-        known = self._modifiers[own.family]
-        shown = {word for each in named for word in known[each.name] if each.rest in (word, f"size{word}")}
-        return _OTHER_MODIFIER * len(shown - own.modifiers)
+        words = {each.rest.removeprefix("size") for each in named} - own.modifiers - {"", "root"}
+        spells = self._lexicon.spells
+        return _OTHER_MODIFIER * sum(any(spells(f"{prop} {word}") for prop in _MODIFIER_PROPS) for word in words)

@@ -7,32 +7,25 @@ for a contradiction. A feature that a node only *could* have costs something onl
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from math import inf, log
+from math import inf
 from typing import TYPE_CHECKING
 
-from scopekit.graph.interpret.classes import folded, readings
 from scopekit.graph.interpret.values import spelled_as
 from scopekit.locate.evidence.seen import CUT, SVG_TAGS, Seen
-from scopekit.locate.scoring.class_costs import ClassCosts, Look, SeenClasses
-from scopekit.locate.scoring.traits import PRESENT, Traits, attribute_key, name_key, squash
-from scopekit.parsers.css.sheet import HOLE
+from scopekit.locate.scoring.class_costs import ClassCosts, SeenClasses
+from scopekit.locate.scoring.traits import PRESENT, Texts, Traits, attribute_key, name_key, squash, texts_of, traits_of
 
 if TYPE_CHECKING:
     from scopekit.graph.index.index import Index
-    from scopekit.graph.render.forest import Forest
     from scopekit.graph.render.nodes import Node
+    from scopekit.locate.scoring.lexicon import Lead, Lexicon
 
-Feature = tuple[str, str]
-CLASS, MODULE_CLASS, TEXT, NAME = ".", "_", '"', "<"
 OFF_PAGE = 7.0
 INNER = 0.7
 """For an element that a dependency makes inside its outermost one."""
 _LONG_VALUE = 30  # A longer value, such as a path's data, is hardly the same by chance.
 _TELLING = 1.5
 _SHAPE_BULK = 0.3
-_MAX_KEPT = 512
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
 _UNSTABLE = frozenset({"class", "style"})
 
@@ -40,103 +33,52 @@ _UNSTABLE = frozenset({"class", "style"})
 class Sighting:
     """A seen element's features, worked out once."""
 
-    __slots__ = ("attributes", "bulk", "classes", "name", "style", "texts")
+    __slots__ = ("attributes", "bulk", "classes", "is_own_name", "leads", "name", "style", "texts")
 
-    def __init__(self, seen: Seen, likeness: Likeness, classes: SeenClasses) -> None:
-        weigh = likeness.weight
+    def __init__(self, seen: Seen, lexicon: Lexicon, classes: SeenClasses) -> None:
         self.classes = classes
         # The shapes in a drawing are many and alike, so their number says little.
         self.bulk = _SHAPE_BULK if seen.tag in SVG_TAGS and seen.tag != "svg" else 1.0
-        pairs = ((attribute_key(name), value) for name, value in seen.attributes.items() if name not in _UNSTABLE)
-        self.attributes = {key: (value, weigh((key, value))) for key, value in pairs}
-        self.texts = {text: weigh((TEXT, text)) for text in map(squash, seen.texts)}
-        self.name = name_key(seen.component) if name_key(seen.component) in likeness.names else ""
+        attributes = [lexicon.of_attribute(*pair) for pair in seen.attributes.items() if pair[0] not in _UNSTABLE]
+        texts = list(map(lexicon.of_text, seen.texts))
+        self.attributes = {attribute_key(lead.name): (lead.value, lead.weight) for lead in attributes}
+        self.texts = {squash(lead.value): lead.weight for lead in texts}
+        stamp = lexicon.of_component(seen.component)
+        self.name, self.is_own_name = name_key(stamp.name) if stamp.paths else "", stamp.is_own
+        self.leads = [lead for lead in (*classes.leads, *attributes, *texts, stamp) if lead.paths]
         declarations = (part.partition(":") for part in seen.attributes.get("style", "").split(";"))
         self.style = {name.strip(): value.strip() for name, colon, value in declarations if colon}
 
-    def features(self) -> Iterator[Feature]:
-        for name, weight in self.classes.weighed:
-            if weight:
-                yield from _class_features(name)
-        yield from ((key, value) for key, (value, weight) in self.attributes.items() if weight)
-        yield from ((TEXT, text) for text, weight in self.texts.items() if weight)
-        if self.name:
-            yield NAME, self.name
-
-
-@lru_cache(maxsize=8192)
-def _class_features(name: str) -> tuple[Feature, ...]:
-    return ((CLASS, name), *((MODULE_CLASS, folded(reading.name)) for reading in readings(name)))
-
 
 class Likeness:
-    """Compares a forest's nodes with elements, and finds them by feature."""
+    """Compares nodes with elements."""
 
-    def __init__(self, forest: Forest, index: Index) -> None:
-        self.forest = forest
-        self._classes = ClassCosts(forest.nodes, index, self.class_weight)
-        self.traits = {node: Traits(node) for node in forest.nodes}
-        self.having: dict[Feature, list[Node]] = {}
-        self.names: dict[str, bool] = {}
-        """Each component's name, and whether the project defines one by it."""
-        self._weights: dict[Feature, float] = {}
-        self._lookalikes: dict[tuple[str, str | None], list[tuple[list[Node], bool, bool]]] = {}
-        self._completions: dict[str, list[Feature]] = {}
-        for node, traits in self.traits.items():
-            for feature in _features_of(traits, self._classes.looks[node]):
-                self.having.setdefault(feature, []).append(node)
-            within, known = node.context.within, node.outer.context.within if node.outer else None
-            while within and within is not known:
-                key = name_key(within.name)
-                self.names[key] = self.names.get(key, False) or within.is_project
-                within = within.outer
+    def __init__(self, index: Index, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._classes = ClassCosts(index, lexicon)
+        self.look_of = self._classes.look_of
 
-    def lookalikes(self, tag: str, url: str | None) -> list[tuple[list[Node], bool, bool]]:
-        """The nodes that can make such an element, grouped by their classes.
-
-        With each group, whether the element would be an inner one, and whether routes keep it off the page.
-        """
-        if (tag, url) not in self._lookalikes:
-            if len(self._lookalikes) >= _MAX_KEPT:
-                self._lookalikes.clear()
-            groups: dict[tuple[Look, bool, bool], list[Node]] = {}
-            for node, look in self._classes.looks.items():
-                if node.tag in (None, tag):
-                    groups.setdefault((look, False, not node.on_page(url)), []).append(node)
-                if node.gap:
-                    groups.setdefault((look, True, not node.on_page(url)), []).append(node)
-            self._lookalikes[tag, url] = [(nodes, inner, is_off) for (_, inner, is_off), nodes in groups.items()]
-        return self._lookalikes[tag, url]
-
-    def weight(self, feature: Feature) -> float:
-        """What it costs to pass over the nodes that name a feature: more, the fewer sites do."""
-        weight = self._weights.get(feature)
-        if weight is None:
-            nodes = self.having.get(feature)
-            if not nodes:
-                return 0.0
-            weight = self._weights[feature] = max(1.0, 3.5 - 0.5 * log(len({node.site.place for node in nodes})))
-        return weight
-
-    def class_features(self, name: str) -> list[Feature]:
-        if not name.endswith(CUT):
-            return list(_class_features(name))
-        if name not in self._completions:
-            stems = {(CLASS, name[:-1]), *((MODULE_CLASS, folded(reading.name)) for reading in readings(name))}
-            self._completions[name] = [
-                (kind, text)
-                for kind, text in self.having
-                if any(kind == wanted and text.startswith(stem.rstrip(HOLE)) for wanted, stem in stems)
-            ]
-        return self._completions[name]
-
-    def class_weight(self, name: str) -> float:
-        weight = max(map(self.weight, self.class_features(name)), default=0.0)
-        return max(weight, 3.0) if weight and name.endswith("-root") else weight
+    def shows(self, node: Node, lead: Lead) -> bool:
+        """Whether a node has what a lead stands for."""
+        if lead.kind == "class":
+            return self._classes.has(node, lead.name)
+        if lead.kind == "attribute":
+            start = lead.value.removesuffix(CUT)
+            texts = traits_of(node).attributes.get(attribute_key(lead.name), ())
+            return any(text == start or (start != lead.value and text.startswith(start)) for text in texts)
+        if lead.kind == "text":
+            wanted, own = squash(lead.value), texts_of(node)
+            return any(wanted in text for text in (*own.texts, *own.text_patterns))
+        within, known = node.context.within, node.outer.context.within if node.outer else None
+        while within and within is not known:
+            if name_key(within.name) == name_key(lead.name):
+                return True
+            within = within.outer
+        return False
 
     def sighting(self, seen: Seen) -> Sighting:
         if seen.sighting is None or seen.sighting[0] is not self:
-            seen.sighting = self, Sighting(seen, self, self._classes.of(seen))
+            seen.sighting = self, Sighting(seen, self.lexicon, self._classes.of(seen))
         return seen.sighting[1]
 
     def cost(self, node: Node, seen: Seen, inner: bool = False) -> float:
@@ -153,13 +95,13 @@ class Likeness:
         return INNER * inner * sighting.bulk + self._classes.cost(node, sighting.classes, inner)
 
     def cost_beyond_classes(self, node: Node, seen: Seen, inner: bool) -> float:
-        traits, sighting = self.traits[node], self.sighting(seen)
+        traits, sighting = traits_of(node), self.sighting(seen)
         cost = _attribute_cost(traits, seen, sighting, inner) if sighting.attributes or traits.required else 0.0
         if seen.all_children:
-            cost += _text_cost(traits, sighting)
+            cost += _text_cost(texts_of(node), sighting)
         if seen.all_attributes and not inner and (sighting.style or "style" in node.props.fields):
             cost += _style_cost(traits, sighting)
-        return cost + self._name_cost(node, sighting.name, inner) if sighting.name else cost
+        return cost + _name_cost(node, sighting, inner) if sighting.name else cost
 
     def unexplained(self, seen: Seen) -> float:
         """The cost of saying that no node made an element."""
@@ -171,11 +113,11 @@ class Likeness:
 
     def is_sign_of(self, node: Node, seen: Seen, inner: bool) -> bool:
         """Whether an element shows something particular to a node. Attributes such as `fill` are not."""
-        traits, sighting = self.traits[node], self.sighting(seen)
+        traits, sighting = traits_of(node), self.sighting(seen)
         within = node.context.within
         return (
             sighting.classes.unexplained - self._classes.cost(node, sighting.classes, inner) > _TELLING
-            or any(text in traits.texts for text in sighting.texts)
+            or any(text in texts_of(node).texts for text in sighting.texts)
             or bool(within and sighting.name == name_key(within.name))
             or any(
                 value in traits.attributes.get(key, ())
@@ -184,24 +126,16 @@ class Likeness:
             )
         )
 
-    def _name_cost(self, node: Node, name: str, inner: bool) -> float:
-        within, distance = node.context.within, 0
-        while within and name_key(within.name) != name:
-            within, distance = within.outer, distance + 1
-        if within:
-            return min(1.5, 0.5 * distance)
-        return 2.5 if self.names[name] and not node.gap else 0.0 if inner else 1.5
 
-
-def _features_of(traits: Traits, look: Look) -> set[Feature]:
-    features = {(CLASS, name) for name in look.plain} | {(TEXT, text) for text in traits.texts}
-    features.update((MODULE_CLASS, folded(use.name)) for use in look.fuzzy if use.module and HOLE not in use.name)
-    for key, texts in traits.attributes.items():
-        features.update((key, text) for text in texts if HOLE not in text)
-    within, outer = traits.node.context.within, traits.node.outer
-    if within and (outer is None or within is not outer.context.within):
-        features.add((NAME, name_key(within.name)))
-    return features
+def _name_cost(node: Node, sighting: Sighting, inner: bool) -> float:
+    within, distance = node.context.within, 0
+    while within and name_key(within.name) != sighting.name:
+        within, distance = within.outer, distance + 1
+    if within:
+        return min(1.5, 0.5 * distance)
+    if node.stray and not distance:  # The component around it is not known.
+        return 0.5
+    return 2.5 if sighting.is_own_name and not node.gap else 0.0 if inner else 1.5
 
 
 def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool) -> float:
@@ -230,7 +164,7 @@ def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool)
     return min(7.0, cost) + min(7.0, doubt)
 
 
-def _text_cost(traits: Traits, sighting: Sighting) -> float:
+def _text_cost(traits: Texts, sighting: Sighting) -> float:
     cost = 0.0
     for text, weight in sighting.texts.items():
         if text not in traits.texts:

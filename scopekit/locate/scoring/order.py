@@ -98,3 +98,10 @@ class Order:
             self._free[after].append((inside, _SECOND_ROOT))
             self._free[self._add(node.content, inside)].append((after, 0.0))
         return end
+
+
+def order_of(node: Node) -> Order:
+    order: Order | None = node.notes.get(Order)
+    if order is None:
+        order = node.notes[Order] = Order(node)
+    return order

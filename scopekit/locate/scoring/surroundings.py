@@ -2,38 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from scopekit.graph.render.nodes import Node, Within
 from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring.lexicon import Lexicon
 from scopekit.locate.scoring.traits import name_key
 
 
 class Surroundings:
-    def __init__(self) -> None:
-        self._around: dict[int, frozenset[str]] = {}
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._around: dict[int, tuple[Within, frozenset[str]]] = {}
         self._nearest: dict[Node, frozenset[str]] = {}
 
-    def clue(self, components: list[str], known: Mapping[str, bool]) -> Callable[[Node, bool], float]:
-        """`known` says of each component in the forest whether the project defines it."""
+    def clues(self, components: list[str]) -> tuple[Callable[[Node, bool], float], Callable[[Node, bool], float]]:
+        """The cost for any node, and the further one for a node that turns out to have no caller."""
         shown = frozenset(map(name_key, components))
-        wanted = {name: 3.0 if known[name] else 1.0 for name in shown if name in known}
+        leads = map(self._lexicon.of_component, components)
+        wanted = {name_key(lead.name): 3.0 if lead.is_own else 1.0 for lead in leads if lead.paths}
         is_whole = components[-1] != CUT
 
-        def cost(node: Node, _inner: bool) -> float:
+        def missing(node: Node) -> float:
             around = self._names(node.context.within)
-            missing = sum([weight for name, weight in wanted.items() if name not in around])
-            unlisted = min(3, len(self._listed_for(node) - shown)) if is_whole else 0
-            return min(9.0, missing * (0.6 if node.context.stray else 1.0)) + unlisted
+            return sum([weight for name, weight in wanted.items() if name not in around])
 
-        return cost
+        def cost(node: Node, _inner: bool) -> float:
+            unlisted = min(3, len(self._listed_for(node) - shown)) if is_whole else 0
+            return unlisted + (0.0 if node.stray else min(9.0, missing(node)))
+
+        return cost, lambda node, _inner: min(9.0, 0.6 * missing(node))
 
     def _names(self, within: Within | None) -> frozenset[str]:
         if within is None:
             return frozenset()
         if id(within) not in self._around:
-            self._around[id(within)] = self._names(within.outer) | {name_key(within.name)}
-        return self._around[id(within)]
+            self._around[id(within)] = within, self._names(within.outer) | {name_key(within.name)}
+        return self._around[id(within)][1]
 
     def _listed_for(self, node: Node | None) -> frozenset[str]:
         """The project's components that are nearest to it or to an ancestor, which a whole list names."""

@@ -76,13 +76,6 @@ class Traits:
         self.attributes: dict[str, list[str]] = {}
         self.required: list[str] = []
         self._read_attributes()
-        self.texts: dict[str, Value] = {}
-        self.text_patterns: list[str] = []
-        self.labels: list[str] = []
-        """Text that a dependency is given to show."""
-        self.any_text = self.is_foreign
-        self.any_elements = False
-        self._read_texts()
 
     def _read_attributes(self) -> None:
         node = self.node
@@ -106,6 +99,36 @@ class Traits:
             if is_set and key not in _NEVER_REFLECTED and (passes_all or "-" in name or name == "id"):
                 self.required.append(key)
 
+    @cached_property
+    def style(self) -> tuple[dict[str, list[str] | None], bool]:
+        """Each inline property's spellings (None if it may be unset), and whether there may be others."""
+        record = as_record(self.node.attribute("style"))
+        found: dict[str, list[str] | None] = {}
+        for key, field in record.fields.items():
+            is_set = all(
+                isinstance(each, Joined)
+                or (type(each) is Const and each.value not in (None, "") and each.value is not False)
+                for each in options(field.value)
+            )
+            name = key if key.startswith("--") else _CAPITAL.sub(r"-\g<0>", key).lower()
+            found[name] = spellings(field.value) if is_set else None
+        given = self.node.attribute("style")
+        return found, record.open or self.is_foreign or (type(given) is Const and bool(given.value))
+
+
+class Texts:
+    """What a node holds directly. To know that, the components among its children are looked into."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.texts: dict[str, Value] = {}
+        self.text_patterns: list[str] = []
+        self.labels: list[str] = []
+        """Text that a dependency is given to show."""
+        self.any_text = bool(node.library or node.gap)
+        self.any_elements = False
+        self._read_texts()
+
     def _read_texts(self) -> None:
         node = self.node
         for leaf in leaves(node.content):
@@ -121,7 +144,7 @@ class Traits:
                     else:
                         self.any_text = True
         self.texts.pop("", None)
-        for name in _LABELS if self.is_foreign else ():
+        for name in _LABELS if node.library or node.gap else ():
             if name in node.props.fields:
                 value = node.attribute(name)
                 labels = [squash(text) for text in shown_as(value) if HOLE not in text]
@@ -139,18 +162,16 @@ class Traits:
     def required_texts(self) -> list[str]:
         return [] if self.node.tag in ("style", "script", "noscript") else written_texts(self.node.content)
 
-    @cached_property
-    def style(self) -> tuple[dict[str, list[str] | None], bool]:
-        """Each inline property's spellings (None if it may be unset), and whether there may be others."""
-        record = as_record(self.node.attribute("style"))
-        found: dict[str, list[str] | None] = {}
-        for key, field in record.fields.items():
-            is_set = all(
-                isinstance(each, Joined)
-                or (type(each) is Const and each.value not in (None, "") and each.value is not False)
-                for each in options(field.value)
-            )
-            name = key if key.startswith("--") else _CAPITAL.sub(r"-\g<0>", key).lower()
-            found[name] = spellings(field.value) if is_set else None
-        given = self.node.attribute("style")
-        return found, record.open or self.is_foreign or (type(given) is Const and bool(given.value))
+
+def traits_of(node: Node) -> Traits:
+    traits: Traits | None = node.notes.get(Traits)
+    if traits is None:
+        traits = node.notes[Traits] = Traits(node)
+    return traits
+
+
+def texts_of(node: Node) -> Texts:
+    texts: Texts | None = node.notes.get(Texts)
+    if texts is None:
+        texts = node.notes[Texts] = Texts(node)
+    return texts

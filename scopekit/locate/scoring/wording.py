@@ -5,74 +5,71 @@ Invariant: white space and case are ignored, because CSS changes both. Written t
 
 from __future__ import annotations
 
-from functools import cached_property
 from math import inf
+from typing import NamedTuple
 
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
 from scopekit.locate.evidence.seen import CUT
-from scopekit.locate.scoring.likeness import Likeness
-from scopekit.locate.scoring.traits import shown_as
+from scopekit.locate.scoring.traits import shown_as, texts_of
 from scopekit.parsers.css.sheet import HOLE
 
 _MISFIT = 3.5  # Over what it costs to put the whole text down to an unknown value.
 _HIDDEN = 1.2  # For written text that is not shown.
 _BY_UNKNOWN, _BY_UNKNOWN_CHARACTER, _DOUBLED_CHARACTERS = 0.3, 0.1, 8
 _KEY_LENGTH = 8
-_MAX_PARTS = 300
+_MAX_PARTS = 200
+_MAX_SURVEYED = 40
 _MAX_STATES = 8
 States = dict[tuple[int, bool], float]
 """How much of the text is explained and whether an unknown value may explain more, with the cost so far."""
 _START: States = {(0, False): 0.0}
 
 
-class Phrasebook:
-    """Where a forest's texts are written, and what each node costs when none of its own are shown."""
+class _Vocabulary(NamedTuple):
+    keys: frozenset[str]
+    """How each text inside a node starts."""
+    size: int
 
-    def __init__(self, likeness: Likeness) -> None:
-        self.likeness = likeness
-        self.silent: dict[Node, States] = {}
 
-    @cached_property
-    def holders(self) -> dict[str, list[Node]]:
-        found: dict[str, list[Node]] = {}
-        for node, traits in self.likeness.traits.items():
-            for text in (*traits.texts, *traits.text_patterns):
-                for piece in filter(None, _bare(text).split(HOLE)):
-                    found.setdefault(piece[:_KEY_LENGTH], []).append(node)
-        return found
-
-    @cached_property
-    def stranger(self) -> Wording:
-        """Compares with a text that no node has."""
-        return Wording(self, "\0" + CUT)
+def _vocabulary(node: Node, allowance: int = _MAX_SURVEYED) -> _Vocabulary | None:
+    """None if there are more nodes inside than the allowance."""
+    known: _Vocabulary | int = node.notes.get(_Vocabulary, 0)
+    if isinstance(known, _Vocabulary):
+        return known if known.size <= allowance else None
+    if allowance <= known:
+        return None
+    own = texts_of(node)
+    pieces = (piece for text in (*own.texts, *own.text_patterns) for piece in _bare(text).split(HOLE))
+    keys, size = {piece[:_KEY_LENGTH] for piece in pieces if piece}, 1
+    for child in node.children if node.tag != "svg" else ():
+        inner = _vocabulary(child, allowance - size)
+        if inner is None:
+            node.notes[_Vocabulary] = allowance
+            return None
+        keys |= inner.keys
+        size += inner.size
+    found = node.notes[_Vocabulary] = _Vocabulary(frozenset(keys), size)
+    return found
 
 
 class Wording:
-    def __init__(self, phrasebook: Phrasebook, shown: str) -> None:
-        self._book = phrasebook
+    def __init__(self, shown: str) -> None:
         self._is_cut = shown.endswith(CUT)
         self._text = text = _bare(shown.removesuffix(CUT))
         self._budget = inf
         self.unknown = _unknown(len(text))
         """The cost of a node whose whole text is an unknown value."""
-        self._speakers: set[Node] = set()
-        endings = tuple(text[-length:] for length in range(2, _KEY_LENGTH)) if self._is_cut else ()
-        for key, nodes in phrasebook.holders.items() if text else ():
-            if key in text or key.startswith(endings):
-                for node in nodes:
-                    above: Node | None = node
-                    while above and above not in self._speakers:
-                        self._speakers.add(above)
-                        above = above.parent
+        self._endings = tuple(text[-length:] for length in range(2, _KEY_LENGTH)) if self._is_cut and text else ()
+        self._speakers: dict[Node, bool] = {}
 
-    def quick_cost(self, node: Node, inner: bool) -> float:
-        """For a node that holds none of the words; else 0. With `slow_cost` it adds up to the whole."""
-        return 0.0 if node in self._speakers else self._cost(node, inner)
+    def _may_speak(self, node: Node) -> bool:
+        """Whether some of the words may be written inside it."""
+        if node not in self._speakers:
+            known, text = _vocabulary(node), self._text
+            self._speakers[node] = not known or any(key in text or key.startswith(self._endings) for key in known.keys)
+        return self._speakers[node]
 
-    def slow_cost(self, node: Node, inner: bool) -> float:
-        return self._cost(node, inner) if node in self._speakers else 0.0
-
-    def _cost(self, node: Node, inner: bool) -> float:
+    def cost(self, node: Node, inner: bool) -> float:
         self._budget = _MAX_PARTS
         # An inner element holds all of a gap's content, or none.
         least = self.unknown + (0.3 * bool(self._text) if inner else _MISFIT + 3.0 * (not self._text))
@@ -83,11 +80,11 @@ class Wording:
         return least
 
     def _node(self, node: Node, states: States) -> States:
-        if node in self._speakers:
+        if self._may_speak(node):
             return self._spoken(node, states)
-        silent = self._book.silent.get(node)
+        silent: States | None = node.notes.get(Wording)
         if silent is None:
-            silent = self._book.silent[node] = self._book.stranger._spoken(node, _START)
+            silent = node.notes[Wording] = Wording("\0" + CUT)._spoken(node, _START)  # A text that no node has.
         end, found = len(self._text), States()
         for (at, is_open), cost in states.items():
             for (is_past_cut, opens), more in ({(0, False): 0.0} if self._is_cut and at == end else silent).items():
@@ -100,8 +97,8 @@ class Wording:
     def _spoken(self, node: Node, states: States) -> States:
         if node.tag in ("style", "script") or (node.tag == "svg" and node.gap):
             return states
-        traits = self._book.likeness.traits[node]
-        if not traits.is_foreign:
+        traits = texts_of(node)
+        if not (node.library or node.gap):
             return self._opened(states) if traits.is_mount else self._parts(node.content, states)
         before = states
         for label in traits.labels:

@@ -1,4 +1,4 @@
-"""Say which nodes can have made an element of a DOM tree, by aligning the tree with a forest from the top down.
+"""Say which nodes can have made an element of a DOM tree, by going down the tree and the source together.
 
 Invariant: a candidate's cost covers every ancestor, each one's siblings, and a few levels inside all of those. So
 twins tie, and the work for one element does not grow with the rest of the page.
@@ -6,25 +6,30 @@ twins tie, and the work for one element does not grow with the rest of the page.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import islice
 from math import inf
 from typing import NamedTuple
 
 from scopekit.graph.interpret.values import text_of
 from scopekit.graph.render.nodes import Node, dom_ancestors
-from scopekit.graph.render.renderer import PLACEHOLDER
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.scoring.likeness import OFF_PAGE
-from scopekit.locate.scoring.order import START, Order
-from scopekit.locate.scoring.survey import Survey
+from scopekit.locate.scoring.order import START, Order, order_of
+from scopekit.locate.scoring.traits import may_be_transparent, texts_of
+from scopekit.locate.search.finder import Finder
+from scopekit.locate.search.restarts import Restart
 
+MAX_STEPS = 60_000  # Pairs of a node and an element that are compared for one question.
 BEAM = 7.0
 LOOKAHEAD = 3  # Levels compared inside an element. An only child is free, because wrappers say little.
 _WIDTH = 8  # Children compared on each of those levels.
 _RESTART, _RESTART_AT_TOP, _STRAY = 6.0, 2.0, 1.0
 _UNEXPECTED = 3.0  # For a child where the source has no room for one.
 _WELL_EXPLAINED = 0.3  # The share of an element's features that may stay unexplained before other leads are tried.
-_UNLIKELY = 0.02
+_UNLIKELY, _FALLBACK = 0.02, 3.0
+_RESTART_IN_PLACE, _RESTART_OPEN = 3.0, 4.0
+_MAX_LIFTS, _FILES_A_LIFT, _MAX_RESTARTS = 8, 6, 8
 _FALLBACK_BEAM = 2.0
 _MOUNT_DEPTH = 3
 _MAX_STATES = 24
@@ -51,8 +56,10 @@ Edge = tuple[int, int, Maker | None, float, float]
 
 
 class Aligner:
-    def __init__(self, survey: Survey, url: str | None) -> None:
-        self._likeness, self._restarts, self._order, self._url = survey.likeness, survey.restarts, survey.order, url
+    def __init__(self, finder: Finder, url: str | None) -> None:
+        self._finder, self._likeness, self._url = finder, finder.survey.likeness, url
+        self.steps_left = MAX_STEPS
+        """Past the last, nothing more is compared inside an element."""
         self._local: dict[tuple[Node, Seen, bool], float] = {}
         self._inside: dict[tuple[Node, Seen, int], tuple[float, bool]] = {}
         self._unexplained: dict[tuple[Seen, int], float] = {}
@@ -112,31 +119,62 @@ class Aligner:
 
     def _restart(self, seen: Seen, limit: float) -> Fits:
         """The makers that the element's parent need not lead to."""
-        tops = self._restarts.tops
-        nodes = dict.fromkeys(self._restarts.voted(seen))
-        if _is_near_top(seen):
-            nodes.update((node, None) for node in tops if node.tag in (None, seen.tag))
-        entries = []
-        for rank, node in enumerate(nodes):
-            entry = (_RESTART_AT_TOP if node in tops else _RESTART) + _STRAY * node.stray
-            entry += _UNEXPECTED * (node.stray and node.gap and not node.tag and not node.root_class)
-            entry += OFF_PAGE * (not node.on_page(self._url))
-            entry += _UNLIKELY * PLACEHOLDER * (node.context.unlikely >= PLACEHOLDER)
-            entries.append((entry + self._cost(node, seen), rank, entry, node))
+        restart, instances = Restart(self._finder, seen), self._finder.survey.graph.instances
         found: Fits = {}
-        for cost, _, entry, node in sorted(entries):
-            if cost > limit:
+        met: set[Node] = set()
+
+        def judge(nodes: Iterable[Node]) -> None:
+            nonlocal limit
+            fresh = [node for node in dict.fromkeys(nodes) if node not in met and node.tag in (None, seen.tag)]
+            met.update(fresh)
+            entries = [self._entry(node, seen) for node in fresh]
+            for cost, at in sorted((entries[at] + self._cost(node, seen), at) for at, node in enumerate(fresh)):
+                total = cost + self._children_cost(fresh[at], seen, LOOKAHEAD, limit - cost) if cost <= limit else inf
+                if total <= limit:
+                    found[Maker(fresh[at], False)] = Fit(total, total - entries[at])
+                    limit = min(limit, total + BEAM)
+
+        judge([*restart.voted(), *(self._finder.tops if _is_near_top(seen) else ())])
+        # Its callers say what a component holds and where it stands, and are its call sites.
+        lifted: set[Maker | None] = set()
+        for _ in range(_MAX_LIFTS):
+            near = (each for each in found if each and each.node.stray and found[each].total <= limit - BEAM / 2)
+            maker = min((each for each in near if each not in lifted), key=found.__getitem__, default=None)
+            if maker is None:
                 break
-            total = cost + self._children_cost(node, seen, LOOKAHEAD, limit - cost)
-            if total <= limit:
-                found[Maker(node, False)] = Fit(total, total - entry)
-                limit = min(limit, total + BEAM)
-        return found
+            lifted.add(maker)
+            callers = instances.lift(maker.node, restart.preferred, _FILES_A_LIFT)
+            judge(callers.instances)
+            if (
+                callers.instances
+                and callers.is_whole
+                and any(Maker(each, False) in found for each in callers.instances)
+            ):
+                del found[maker]
+            elif callers.instances:
+                found[maker] = found[maker]._replace(total=found[maker].total + _STRAY)
+        return dict(sorted(found.items(), key=lambda pair: pair[1])[:_MAX_RESTARTS])
+
+    def _entry(self, node: Node, seen: Seen) -> float:
+        """The cost of starting anew at a node."""
+        top, fit = node, inf
+        while top.parent:
+            if seen.parent:
+                fit = min(fit, *(self._cost(top.parent, seen.parent, inner) for inner in {False, top.parent.gap}))
+            if not may_be_transparent(top.parent):
+                cost = min(_RESTART, _RESTART_IN_PLACE + fit)
+                break
+            top = top.parent
+        else:
+            cost = _RESTART_AT_TOP if top.context.in_portal or not top.stray else _RESTART_OPEN - _STRAY
+        cost += _STRAY * node.stray + _UNEXPECTED * (node.stray and may_be_transparent(node) and not node.children)
+        return cost + OFF_PAGE * (not node.on_page(self._url)) + _FALLBACK * node.context.fallback
 
     def _cost(self, node: Node, seen: Seen, inner: bool = False) -> float:
         key = node, seen, inner
         cost = self._local.get(key)
         if cost is None:
+            self.steps_left -= 1
             cost = self._local[key] = self._likeness.cost(node, seen, inner)
         return cost
 
@@ -151,15 +189,15 @@ class Aligner:
         """Infinite if it is over the limit."""
         if not depth or not seen.all_children:
             return 0.0
-        if node.tag == "svg" and node.gap and not node.children:
+        if self.steps_left < 0 or (node.tag == "svg" and node.gap and not node.children):
             return self._without_maker(seen, depth) - self._likeness.unexplained(seen)
-        if seen.id and self._likeness.traits[node].is_mount and text_of(node.attribute("id")) == seen.id:
+        if seen.id and texts_of(node).is_mount and text_of(node.attribute("id")) == seen.id:
             return 0.0
         key = node, seen, depth
         cost, is_exact = self._inside.get(key, (0.0, False))
         if is_exact or cost > limit:
             return cost if is_exact else inf
-        order, below = self._order(node), depth - (len(seen.children) > 1)
+        order, below = order_of(node), depth - (len(seen.children) > 1)
         states = {START: 0.0}
         for child in seen.children[:_WIDTH]:
             states = _advance(states, self._edges(node, order, states, child, below, limit), limit)
@@ -186,6 +224,7 @@ class Aligner:
                     if node.context.route is not route and not node.on_page(self._url):
                         step += OFF_PAGE
                     step += _UNLIKELY * (node.context.unlikely - parent.context.unlikely)
+                    step += _FALLBACK * (node.context.fallback > parent.context.fallback)
                     if node in order.beside and not parent.gap and child.parent:
                         shown = self._likeness.sighting(child.parent).texts
                         step += 1.5 * any(text not in shown for text in order.beside[node])
@@ -218,7 +257,7 @@ class Aligner:
 
     def _surcharge(self, parent: Node) -> float:
         """For a child that the source does not have, by how likely other code is to put one there."""
-        traits = self._likeness.traits[parent]
+        traits = texts_of(parent)
         if parent.tag == "body" or traits.any_elements:
             return 0.0
         return 0.3 if traits.may_be_filled else 1.5 if parent.gap else _UNEXPECTED
@@ -226,7 +265,7 @@ class Aligner:
     def _child_fits(self, node: Node, seen: Seen) -> list[Fits]:
         """For each child and each of its makers, the best explanation of all the children."""
         if (node, seen) not in self._marginals:
-            order = self._order(node)
+            order = order_of(node)
             lattice: list[tuple[dict[int, float], list[Edge]]] = []
             states = {START: 0.0}
             for child in seen.children:

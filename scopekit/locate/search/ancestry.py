@@ -1,126 +1,136 @@
-"""Rank nodes for an element of which only a line of ancestors is known, as in a mention.
+"""Rank nodes for an element of which only a line of ancestors is known: go upward from the candidates, best first.
 
-Invariant: every cost only adds, and the cheapest candidate so far is always the next to be looked at more closely. So
-a candidate is dropped only when it cannot come within the beam of the best.
+A candidate starts in the view of its own component, where what is above it is open and costs little. While it could
+still win, it is lifted into its callers and judged again. Invariant: the cheapest candidate is always the next to be
+looked at, so one is dropped only when it cannot come within the beam of the best.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from heapq import heapify, heappop, heappush
+from collections.abc import Iterable, Mapping
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
 
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import Seen
-from scopekit.locate.scoring.likeness import OFF_PAGE, Likeness
-from scopekit.locate.scoring.traits import may_be_transparent
+from scopekit.locate.scoring.clues import Clue, Clues
+from scopekit.locate.scoring.likeness import OFF_PAGE
+from scopekit.locate.scoring.lineage import Lineage
+from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.search.alignment import Maker
+from scopekit.locate.search.finder import Group
 
+MAX_STEPS = 12_000  # Costs that are worked out for one question.
+MAX_LIFTED_FILES = 48  # Files of callers that are opened for one question.
+MAX_FILES_A_LIFT = 8
 _BEAM = 4.0
-_BREAK = 6.0  # For a parent that the source does not lead to.
-_WRAPPED = 4.5  # For a parent that a plugin has put around the element.
 _STRAY, _UNLIKELY, _ANY_TAG = 0.7, 0.05, 0.8
 _MOST_UNLIKELY = 1.5
-_HOPELESS = 14.0
-Clue = Callable[[Node, bool], float]
-"""A cost for a node, and whether the element is taken for an inner one of its."""
+_OPEN_SHARE = 0.2
+_UNOPENED = 0.6
+_HOPE = 1.0  # By how much lifting may lower a cost, as it makes props and siblings known.
+_SAME_INSTANCE = 0.75
+_UNSCORED = -1
 
 
 class Ancestry:
-    def __init__(self, likeness: Likeness, target: Seen, url: str | None) -> None:
-        self._likeness, self._target, self._url = likeness, target, url
-        self._costs: dict[tuple[Node, Seen, bool], float] = {}
-        self._above: dict[tuple[Node, Seen, bool], float] = {}
-        self._orphaned: dict[Seen, float] = {}
-        self._far: dict[tuple[Node, Seen], float] = {}
+    def __init__(
+        self, survey: Survey, target: Seen, url: str | None, clues: Clues, margin: float, preferred: Mapping[str, float]
+    ) -> None:
+        self._likeness, self._instances = survey.likeness, survey.graph.instances
+        self._target, self._url, self._margin, self._preferred = target, url, margin, preferred
+        costs: dict[tuple[Node, Seen, bool], float] = {}
+        self._open, self._closed = (Lineage(survey.likeness, share, costs) for share in (_OPEN_SHARE, 1.0))
+        self._closing = clues.closing
+        self._stages: list[Clue] = [
+            *clues.quick,
+            lambda node, inner: survey.likeness.cost_beyond_classes(node, target, inner),
+            lambda node, inner: self._open.cost(node, target, inner),
+            *clues.slow,
+        ]
+        self._in_svg = target.parent is None or any(hop.tag == "svg" for hop in target.parent.lineage())
+        self._turns = count()
+        self._pending: list[tuple[float, int, int, list[Node], bool]] = []
+        self._met: set[Maker] = set()
+        self._found: dict[Maker, float] = {}
+        self._best: tuple[float, Node | None] = inf, None
+        self._lifted: dict[object, None] = {}
+        self._files_left, self._steps_left = MAX_LIFTED_FILES, MAX_STEPS
 
-    def ranked(self, quick: Sequence[Clue], slow: Sequence[Clue]) -> dict[Maker, float]:
-        """The clues are further costs, to be added before and after that of the ancestors."""
-        likeness, target = self._likeness, self._target
-        stages: list[Clue] = [
-            *quick,
-            lambda node, inner: likeness.cost_beyond_classes(node, target, inner),
-            lambda node, inner: self._up(node, target, inner),
-            *slow,
-        ]
-        in_svg = target.parent is None or any(hop.tag == "svg" for hop in target.parent.lineage())
-        turns = count()
-        pending = [
-            (likeness.class_cost(nodes[0], target, inner) + OFF_PAGE * is_off_page, next(turns), -1, nodes, inner)
-            for nodes, inner, is_off_page in likeness.lookalikes(target.tag, self._url)
-            if in_svg or not inner or nodes[0].tag != "svg"
-        ]
-        heapify(pending)
-        found: dict[Maker, float] = {}
-        limit = inf
-        while pending and pending[0][0] <= limit:
-            floor, _, first, nodes, inner = heappop(pending)
+    @property
+    def is_spent(self) -> bool:
+        return self._steps_left <= 0
+
+    def add(self, groups: Iterable[Group], first: bool = False) -> None:
+        for nodes, inner in groups:
+            if self._in_svg or not inner or nodes[0].tag != "svg":
+                cost = self._likeness.class_cost(nodes[0], self._target, inner)
+                heappush(
+                    self._pending, (cost, -next(self._turns) if first else next(self._turns), _UNSCORED, nodes, inner)
+                )
+
+    def ranked(self) -> dict[Maker, float]:
+        """Of all that have been added so far."""
+        pending, last = self._pending, len(self._stages)
+        while pending and pending[0][0] <= self._best[0] + _BEAM and not self.is_spent:
+            floor, _, stage, nodes, inner = heappop(pending)
+            if stage == last:
+                self._settle(nodes[0], inner, floor)
+                continue
             for node in nodes:
-                cost, stage = floor, max(first, 0)
-                if first < 0:
-                    cost += min(_MOST_UNLIKELY, _UNLIKELY * node.context.unlikely) + _STRAY * node.context.stray
-                    cost += _ANY_TAG * (not inner and not node.tag and not node.root_class)
-                # Going on a little past the cheapest saves most turns through the heap.
-                bound = limit if found else floor + 1.0
-                while cost <= bound and stage < len(stages):
-                    cost += stages[stage](node, inner)
-                    stage += 1
-                if stage == len(stages) and cost <= limit:
-                    found[Maker(node, inner)], limit = cost, min(limit, cost + _BEAM)
-                elif cost <= limit:
-                    heappush(pending, (cost, next(turns), stage, [node], inner))
-        return {maker: cost for maker, cost in found.items() if cost <= limit}
+                if stage != _UNSCORED:
+                    self._score(node, inner, floor, stage, floor)
+                elif (maker := Maker(node, inner)) not in self._met:
+                    self._met.add(maker)
+                    self._score(node, inner, floor + self._prior(node, inner), 0, floor)
+        return {maker: cost for maker, cost in self._found.items() if cost <= self._best[0] + _BEAM}
 
-    def _cost(self, node: Node, seen: Seen, inner: bool) -> float:
-        key = node, seen, inner
-        if key not in self._costs:
-            self._costs[key] = self._likeness.cost(node, seen, inner)
-        return self._costs[key]
+    def _prior(self, node: Node, inner: bool) -> float:
+        context = node.context
+        cost = _MOST_UNLIKELY if context.fallback else min(_MOST_UNLIKELY, _UNLIKELY * context.unlikely)
+        cost += OFF_PAGE * (not node.on_page(self._url))
+        return cost + _ANY_TAG * (not inner and not node.tag and not node.root_class)
 
-    def _up(self, node: Node, seen: Seen, inner: bool) -> float:
-        """The cost of the ancestors of an element that this node made."""
-        parent = seen.parent
-        if parent is None:
-            return 0.0
-        key = node, seen, inner
-        if key not in self._above:
-            if seen.elided:
-                cost = sum(self._somewhere_above(node, hop) for hop in parent.lineage())
-            elif inner:
-                cost = self._through(node, parent)
-            else:
-                cost, above = inf, node.parent
-                skipped = 0.0
-                while above:
-                    cost = min(cost, skipped + self._through(above, parent))
-                    if not may_be_transparent(above):
-                        break
-                    above, skipped = above.parent, skipped + 0.3
-                if cost > _WRAPPED and parent.classes and not self._likeness.sighting(parent).classes.unexplained:
-                    cost = min(cost, _WRAPPED + self._up(node, parent, False))
-                cost = min(cost, self._without_makers(parent) + (_BREAK if above else skipped))
-            self._above[key] = cost
-        return self._above[key]
+    def _score(self, node: Node, inner: bool, cost: float, stage: int, floor: float) -> None:
+        stages = self._stages
+        # Going on a little past the cheapest saves most turns through the heap.
+        while cost <= floor + 1.0 and stage < len(stages):
+            cost += stages[stage](node, inner)
+            stage += 1
+            self._steps_left -= 1
+        if stage == len(stages) and not node.stray:
+            self._keep(node, inner, cost)
+        elif cost < inf:
+            heappush(self._pending, (cost, -next(self._turns), stage, [node], inner))
 
-    def _through(self, node: Node, seen: Seen) -> float:
-        cost = self._cost(node, seen, False)
-        cost += self._up(node, seen, False) if cost < _HOPELESS else inf
-        return min(cost, self._cost(node, seen, True) + self._up(node, seen, True)) if node.gap else cost
+    def _keep(self, node: Node, inner: bool, cost: float) -> None:
+        self._found[Maker(node, inner)] = cost
+        if cost < self._best[0]:
+            self._best = cost, node
 
-    def _without_makers(self, seen: Seen) -> float:
-        """Above a top node stand only the page's own shell and a portal's wrappers."""
-        if seen not in self._orphaned:
-            is_shell = seen.tag in ("html", "body") or bool(seen.id and seen.parent and seen.parent.tag == "body")
-            cost = 2.0 * seen.elided + (0.0 if is_shell else self._likeness.unexplained(seen))
-            self._orphaned[seen] = cost + (self._without_makers(seen.parent) if seen.parent else 0.0)
-        return self._orphaned[seen]
+    def _settle(self, node: Node, inner: bool, cost: float) -> None:
+        """For a candidate whose callers are open: lift it if that can change the answer."""
+        least, best = self._best
+        is_same_site = best is not None and best.site.place == node.site.place
+        key = node.context.view, node.identity
+        can_lift = key in self._lifted or self._files_left > 0
+        if not can_lift or cost - _HOPE > least + (_SAME_INSTANCE if is_same_site else self._margin):
+            self._keep(node, inner, cost + _UNOPENED)
+            return
+        lifted = self._instances.lift(node, self._preferred, MAX_FILES_A_LIFT)
+        if key not in self._lifted:
+            self._lifted[key] = None
+            self._files_left -= lifted.files
+        tag = self._target.tag
+        self.add(
+            (([each], inner) for each in lifted.instances if (each.gap if inner else each.tag in (None, tag))), True
+        )
+        if not lifted.instances and lifted.files < MAX_FILES_A_LIFT:
+            self._keep(node, inner, cost + self._closing_cost(node, inner))
+        elif not lifted.is_whole:
+            self._keep(node, inner, cost + _UNOPENED + 0.5 * self._closing_cost(node, inner))
 
-    def _somewhere_above(self, node: Node, hop: Seen) -> float:
-        if (node, hop) not in self._far:
-            if hop.tag == "body" or (hop.id and hop.parent and hop.parent.tag == "body"):
-                return 0.0
-            parent = node.parent
-            farther = self._somewhere_above(parent, hop) if parent else self._likeness.unexplained(hop)
-            self._far[node, hop] = min(farther, self._cost(node, hop, node.gap and not node.root_class))
-        return self._far[node, hop]
+    def _closing_cost(self, node: Node, inner: bool) -> float:
+        above = self._closed.cost(node, self._target, inner) - self._open.cost(node, self._target, inner)
+        return _STRAY + above + sum(clue(node, inner) for clue in self._closing)

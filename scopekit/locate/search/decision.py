@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from scopekit.locate.search.rankings import Ranking
 
 MAX_MATCHES = 10
+_TRACED_MATCHES, _TRACED_INSTANCES = 2, 8  # For so many, call sites are followed beyond the evidence.
 _SAME_INSTANCE = 0.75
 
 
@@ -62,10 +63,13 @@ def _decided(ranking: Ranking) -> Located:
     sites: dict[tuple[str, int], list[tuple[Node, bool, float]]] = {}
     for (node, inner), cost in ordered:
         sites.setdefault(node.site.place, []).append((node, inner, cost))
-    matches = []
+    matches: list[Match] = []
     for found in list(sites.values())[:MAX_MATCHES]:
         node, inner, least = found[0]
         instances = list(dict.fromkeys(other for other, _, cost in found if cost <= least + _SAME_INSTANCE))
+        if len(matches) < _TRACED_MATCHES and len(instances) <= _TRACED_INSTANCES:
+            instances = list(dict.fromkeys(map(ranking.graph.instances.only_way_up, instances)))
+            node = instances[0]
         why = reasons(node, inner, ranking)
         matches.append(Match(node, why, _shared_call_sites(instances), instances, node.site, inner))
     least_costs = [found[0][2] for found in sites.values()]
@@ -97,7 +101,7 @@ def _at(graph: Graph, place: str) -> Located:
         raise bad_evidence(f"There is no file {name} in {graph.root}.")
     matches = []
     for element in elements_at(graph, path, line, column):
-        nodes = graph.instances(path, element.start) or _tops(graph.made_by(path, element.start), path, element.start)
+        nodes = graph.instances.of(path, element.start) or graph.instances.tops(path, element.start)
         if nodes:
             node = nodes[0]
             chain = [node.site, *node.call_sites]
@@ -105,8 +109,3 @@ def _at(graph: Graph, place: str) -> Located:
             callers = _shared_call_sites(nodes, above=(path, element.start))
             matches.append(Match(node, [f"written at {place}"], callers, nodes, chain[depth]))
     return Located("none" if not matches else "exact" if len(matches) == 1 else "ambiguous", matches)
-
-
-def _tops(nodes: list[Node], path: str, start: int) -> list[Node]:
-    """The outermost of the nodes that a component's call site makes."""
-    return [node for node in nodes if not (node.outer and (path, start) in node.outer.identity)]

@@ -16,13 +16,6 @@ if TYPE_CHECKING:
     from scopekit.locate.search.rankings import Ranking
 
 _WORST_FIT = 5.0
-_MAX_OWNERS = 6
-
-
-def hinted_files(graph: Graph, hint: object) -> tuple[str, ...]:
-    owners = hint.get("owners") if isinstance(hint, dict) else None
-    places = [hint, *owners[:_MAX_OWNERS]] if isinstance(owners, list) else [hint]
-    return tuple(sorted({path for place in places for path, _ in _places(graph, place)}))
 
 
 def weigh_hint(ranking: Ranking, hint: object) -> None:
@@ -30,18 +23,25 @@ def weigh_hint(ranking: Ranking, hint: object) -> None:
     if seen is None or not isinstance(hint, dict):
         return
     likeness = ranking.survey.likeness
+    given = hint.get("owners")
+    owners = [_places(ranking.graph, owner) for owner in given] if isinstance(given, list) else []
+    instances, along = ranking.graph.instances, set().union(places, *owners)
     ranked = {maker: cost for maker, cost in ranking.costs.items() if maker.node.site.place in places}
     is_contradicted = ranking.fits and bool(ranking.costs) and not ranked
-    if not ranked:
-        nodes = [node for place in places for node in ranking.survey.forest.by_site.get(place, ())]
+    if ranked:
+        ranked = {
+            Maker(node, inner): cost
+            for (known, inner), cost in ranked.items()
+            for node in (instances.climb([known], along=along, budget=0) if owners else [known])
+        }
+    else:
+        nodes = [node for place in sorted(places) for node in instances.of(*place, along)]
         fits = {Maker(node, inner): likeness.cost(node, seen, inner) for node in nodes for inner in {False, node.gap}}
         ranked = {maker: cost for maker, cost in fits.items() if cost <= _WORST_FIT}
     if not ranked or (is_contradicted and not any(maker.node.gap for maker in (*ranked, *ranking.costs))):
         where = f"{hint.get('file')}:{hint.get('line')}"
         ranking.notes.append(("hint-ignored", f"The page's hint, {where}, does not fit this <{seen.tag}>."))
         return
-    given = hint.get("owners")
-    owners = [_places(ranking.graph, owner) for owner in given] if isinstance(given, list) else []
     agreed = {maker: cost + _disagreement(maker.node, owners) for maker, cost in ranked.items()}
     least = min(agreed.values())
     ranking.costs = {maker: cost + 2 * BEAM for maker, cost in ranking.costs.items()}
@@ -60,5 +60,6 @@ def _places(graph: Graph, hint: Any) -> set[tuple[str, int]]:
 
 
 def _disagreement(node: Node, owners: list[set[tuple[str, int]]]) -> float:
-    pairs = zip(node.site.callers(), owners, strict=False)
-    return sum(4.0 / (depth + 1) for depth, (site, places) in enumerate(pairs) if places and site.place not in places)
+    """An instance whose callers are open stands for those that the hint does not name."""
+    pairs = zip((*node.identity[1:], *[None] * node.stray), owners, strict=False)
+    return sum(4.0 / (depth + 1) for depth, (place, places) in enumerate(pairs) if places and place not in places)

@@ -7,24 +7,23 @@ then count against the candidates that they do not name.
 from __future__ import annotations
 
 import os
-from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.interpret.values import spellings
-from scopekit.graph.render.nodes import Node
+from scopekit.graph.render.nodes import Node, may_be_same
 from scopekit.locate.evidence.mention import Mention, read_mention
 from scopekit.locate.evidence.pick import Pick, read_pick
 from scopekit.locate.evidence.reading import MAX_EVIDENCE_BYTES, bad_evidence
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.evidence.snapshot import element_at, read_path, read_snapshot
 from scopekit.locate.scoring.clues import Clues, mention_clues, pick_clues
-from scopekit.locate.scoring.survey import Survey, survey_of
+from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.search import refs
-from scopekit.locate.search.alignment import Aligner, Maker
-from scopekit.locate.search.ancestry import Ancestry
-from scopekit.locate.search.hints import hinted_files, weigh_hint
-from scopekit.locate.search.leads import MAX_SEED_FILES, is_tied, rarest_words
+from scopekit.locate.search.alignment import MAX_STEPS, Aligner, Maker
+from scopekit.locate.search.finder import Finder
+from scopekit.locate.search.hints import weigh_hint
+from scopekit.locate.search.prospecting import prospect
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -36,32 +35,28 @@ _WORST_FIT_OF_GAP = 8.0  # A gap is what remains when nothing fits.
 _GUESS = _MARGINS["other"]
 _NO_FIT = 18.0
 _NOT_NAMED = 4.0
-_KEPT_SNAPSHOTS = 64
-_MAX_DEEPENINGS = 4
+_KEPT_SNAPSHOTS = 16
 
 
 class Ranking:
-    def __init__(self, graph: Graph, url: str | None, also: tuple[str, ...]) -> None:
-        self.graph, self.url, self._also = graph, url, also
+    def __init__(self, graph: Graph, url: str | None) -> None:
+        self.graph, self.url = graph, url
         self.costs: dict[Maker, float] = {}
         self.margin = _MARGINS["other"]
         self.fits = True
         """The best candidate is good in itself, not just the best."""
         self.seen: Seen | None = None
         self.text = ""
-        self.words: list[str] = []
-        """Text that the owning file, or a caller of it, is likely to hold."""
         self.methods: list[str] = []
         self.notes: list[tuple[str, str]] = []
 
-    @cached_property
+    @property
     def survey(self) -> Survey:
-        return survey_of(self.graph, self.graph.forest(self.leads, self._also))
+        return self.graph.until_changed(Survey)
 
-    @cached_property
-    def leads(self) -> list[str]:
-        """Empty if the project is searched whole."""
-        return rarest_words(self.graph.index, self.words, self.seen) if self.graph.is_large else []
+    def note_limit(self) -> None:
+        self.fits = False
+        self.notes.append(("step-limit", "This question met its limit of steps, so a better candidate may exist."))
 
     def lead(self, kind: str, costs: dict[Maker, float], fit: float) -> None:
         self.costs = costs if fit < _NO_FIT else {}
@@ -73,39 +68,23 @@ class Ranking:
         if not self.seen:
             self.costs = {maker: cost for maker, cost in costs.items() if not self.methods or maker in self.costs}
         elif costs:
-            places = {
-                (maker.node.identity, maker.inner): cost for maker, cost in sorted(costs.items(), key=lambda it: -it[1])
-            }
+            named: dict[tuple[object, bool], list[tuple[Node, float]]] = {}
+            for (node, inner), cost in costs.items():
+                named.setdefault((node.site.place, inner), []).append((node, cost))
             for maker in self.costs:
-                self.costs[maker] += min(_NOT_NAMED, places.get((maker.node.identity, maker.inner), inf) - best)
+                alike = named.get((maker.node.site.place, maker.inner), ())
+                least = min((cost for node, cost in alike if may_be_same(node, maker.node)), default=inf)
+                self.costs[maker] += min(_NOT_NAMED, least - best)
         self.methods.append(method)
 
 
 def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
-    """In a large project, look inside each unread component that may hold the element, and rank again."""
     hint = evidence.get("hint") or evidence.get("pick", {}).get("hint")
-    also = hinted_files(graph, hint)
-    for _ in range(_MAX_DEEPENINGS):
-        ranking = _ranked(Ranking(graph, evidence.get("url"), also), evidence, hint)
-        best = min(ranking.costs.values(), default=0.0)
-        close = (maker.node for maker, cost in ranking.costs.items() if cost < best + ranking.margin)
-        unread = sorted({node.site.path for node in close if node.unread})
-        if not unread:
-            return ranking
-        if not ranking.seen or len(unread) > MAX_SEED_FILES // 4:
-            break
-        also += tuple(unread)
-    ranking.fits = False
-    return ranking
-
-
-def _ranked(ranking: Ranking, evidence: dict[str, Any], hint: object) -> Ranking:
-    graph = ranking.graph
+    ranking = Ranking(graph, evidence.get("url"))
     mention = read_mention(evidence["mention"]) if "mention" in evidence else None
     pick = read_pick(evidence["pick"]) if "pick" in evidence else None
     written_ref = evidence.get("ref") or (mention.ref if mention and ":" in mention.ref else "")
     ref = refs.read_ref(written_ref) if written_ref or "ref" in evidence else None
-    ranking.words += [ref.slot] if ref else []
     if "dom" in evidence or "snapshot" in evidence:
         _by_snapshot(ranking, evidence, ref)
     else:
@@ -115,18 +94,16 @@ def _ranked(ranking: Ranking, evidence: dict[str, Any], hint: object) -> Ranking
             _by_pick(ranking, pick)
         if ref:
             folder = refs.design_folder(graph, evidence.get("design"))
-            ranking.add(refs.in_source(ranking.survey, ref, folder), f"ref {written_ref}")
+            ranking.add(refs.in_source(graph.until_changed(Finder), ref, folder), f"ref {written_ref}")
     if "selector" in evidence:
         _by_selector(ranking, evidence["selector"])
-    if ranking.seen and ranking.leads and ranking.costs:
-        best = min(ranking.costs, key=ranking.costs.__getitem__)
-        ranking.fits = ranking.fits and is_tied(ranking.survey.likeness, best.node, ranking.leads)
     if ranking.seen and hint:
         weigh_hint(ranking, hint)
-    if ranking.seen and ranking.survey.forest.truncated:
-        ranking.fits = False
-        ranking.notes.append(("render-limit", "The project renders too many elements to follow them all."))
     return ranking
+
+
+def _snapshots(_: Graph) -> dict[str | bytes, Seen]:
+    return {}
 
 
 def _snapshot(graph: Graph, evidence: dict[str, Any]) -> Seen:
@@ -137,7 +114,7 @@ def _snapshot(graph: Graph, evidence: dict[str, Any]) -> Seen:
             text = file.read(MAX_EVIDENCE_BYTES + 1)
     if len(text) > MAX_EVIDENCE_BYTES:
         raise bad_evidence(f"The snapshot is over {MAX_EVIDENCE_BYTES // 10**6} MB. Take one of a part of the page.")
-    kept: dict[str | bytes, Seen] = graph.cache.setdefault("snapshots", {})
+    kept = graph.until_changed(_snapshots)
     if text not in kept:
         if len(kept) >= _KEPT_SNAPSHOTS:
             del kept[next(iter(kept))]
@@ -154,15 +131,18 @@ def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | Non
         raise bad_evidence(f"The snapshot has no element at {evidence.get('path', evidence.get('ref'))}.")
     ranking.seen = seen
     survey = ranking.survey
-    if (survey, ranking.url) not in root.alignments:
-        root.alignments = {(survey, ranking.url): Aligner(survey, ranking.url)}
-    aligner = root.alignments[survey, ranking.url]
+    aligner = root.alignments.pop(ranking.url, None) or Aligner(ranking.graph.until_changed(Finder), ranking.url)
+    aligner.steps_left = MAX_STEPS
     makers = aligner.makers(seen)
     costs = {maker: cost for maker, cost in makers.items() if maker}
     best = next(iter(costs), None)
     ranking.lead("snapshot", costs, survey.likeness.cost(best.node, seen, best.inner) if best else inf)
     ranking.fits = ranking.fits and makers.get(None, inf) >= ranking.margin
     ranking.fits = ranking.fits and best is not None and aligner.is_anchored(seen, best.node)
+    if aligner.steps_left < 0:
+        ranking.note_limit()
+    else:
+        root.alignments = {ranking.url: aligner}
     ranking.methods.append("its place among its ancestors, siblings and children")
 
 
@@ -175,32 +155,36 @@ def _by_selector(ranking: Ranking, selector: str) -> None:
         names = (*(use.name for use in node.classes.uses), *given)
         return node.gap and not any(name and name in selector for name in names)
 
+    along = {place for maker in ranking.costs for place in maker.node.identity}
+    cut_offs = ranking.graph.spread.cut_offs
     doubts = {
         Maker(node, False): 0.0 if certain else _GUESS if is_guess(node) else _GUESS / 2
-        for node, certain in select(ranking.graph, selector, ranking.url)
+        for node, certain in select(ranking.graph, selector, ranking.url, along)
     }
     if not ranking.methods and min(doubts.values(), default=0.0) >= _GUESS:
         ranking.fits = False
+    if not ranking.methods and ranking.graph.spread.cut_offs > cut_offs:
+        ranking.note_limit()
     ranking.add(doubts, "fits the selector")
 
 
 def _by_mention(ranking: Ranking, mention: Mention, target: Seen) -> None:
     ranking.seen, ranking.text = target, mention.text or ""
-    ranking.words += [*mention.components[::-1], " ".join(ranking.text.split()[:3])]
     _by_ancestry(ranking, "mention", target, mention_clues(ranking.survey, mention, target))
     ranking.methods.append("its ancestors and what it holds")
 
 
 def _by_pick(ranking: Ranking, pick: Pick) -> None:
     ranking.seen, ranking.text = pick.target, pick.text or ""
-    ranking.words.append(" ".join(ranking.text.split()[:3]))
     _by_ancestry(ranking, "pick", pick.target, pick_clues(ranking.survey, pick))
     ranking.methods.append("the pick report")
 
 
 def _by_ancestry(ranking: Ranking, kind: str, target: Seen, clues: Clues) -> None:
-    costs = Ancestry(ranking.survey.likeness, target, ranking.url).ranked(clues.quick, clues.slow)
+    costs, is_complete, is_spent = prospect(ranking.graph, target, ranking.text, ranking.url, clues, _MARGINS[kind])
     best = min(costs, key=costs.__getitem__, default=None)
     ranking.lead(kind, costs, costs[best] - clues.allowance if best else inf)
-    if best and best.node.gap and costs[best] - clues.allowance > _WORST_FIT_OF_GAP:
+    if not is_complete or (best and best.node.gap and costs[best] - clues.allowance > _WORST_FIT_OF_GAP):
         ranking.fits = False
+    if is_spent:
+        ranking.note_limit()

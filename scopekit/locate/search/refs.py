@@ -6,18 +6,20 @@ import json
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.render.nodes import Node, dom_ancestors
+from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.reading import bad_evidence
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.evidence.snapshot import MAX_DEPTH, element_at, read_path
 from scopekit.locate.scoring.survey import Survey
-from scopekit.locate.scoring.traits import attribute_key, may_be_transparent
+from scopekit.locate.scoring.traits import attribute_key, may_be_transparent, traits_of
 from scopekit.locate.search.alignment import BEAM, Maker
+from scopekit.locate.search.finder import Finder
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 SLOT, ANCHOR = "data-dc-slot", "data-ds-anchor"
+_MAX_SLOT_NODES = 20_000
 _UNSURE_SLOT, _OTHER_DESIGN, _INSIDE_GAP = 3.0, 4.0, 1.0
 
 
@@ -56,22 +58,33 @@ def in_snapshot(root: Seen, ref: Ref) -> Seen | None:
     return element_at(slot, ref.steps) if slot else None
 
 
-def in_source(survey: Survey, ref: Ref, folder: str) -> dict[Maker, float]:
-    likeness, key = survey.likeness, attribute_key(SLOT)
+def in_source(finder: Finder, ref: Ref, folder: str) -> dict[Maker, float]:
+    survey, key = finder.survey, attribute_key(SLOT)
+    lead = survey.lexicon.of_attribute(SLOT, ref.slot)
+
+    def is_slot(node: Node) -> bool:
+        return survey.likeness.shows(node, lead)
+
+    slots = survey.graph.instances.climb((node for path in lead.paths for node in finder.having(lead, path)), is_slot)
     found = {
-        Maker(node, False): _UNSURE_SLOT * (len(likeness.traits[node].attributes[key]) > 1)
+        Maker(node, False): _UNSURE_SLOT * (len(traits_of(node).attributes[key]) > 1)
         + _OTHER_DESIGN * _is_in_other_design(node, folder)
-        for node in likeness.having.get((key, ref.slot), ())
+        for node in slots
     }
     if ref.anchor:
-        slots = {maker.node: cost for maker, cost in found.items()}
-        found = {}
-        for node in likeness.having.get((attribute_key(ANCHOR), ref.anchor), ()):
-            if slot := next((above for above in dom_ancestors(node) if above in slots), None):
-                found[Maker(node, False)] = slots[slot]
+        anchor = survey.lexicon.of_attribute(ANCHOR, ref.anchor)
+        inside = ((node, cost) for (slot, _), cost in found.items() for node in _within(slot))
+        found = {Maker(node, False): cost for node, cost in inside if survey.likeness.shows(node, anchor)}
     for step in ref.steps:
         found = _children_at(survey, found, step)
     return found
+
+
+def _within(slot: Node) -> list[Node]:
+    nodes = [slot]
+    for node in nodes:
+        nodes += node.children[: _MAX_SLOT_NODES - len(nodes)]
+    return nodes
 
 
 def _is_in_other_design(node: Node, folder: str) -> bool:

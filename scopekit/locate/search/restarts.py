@@ -3,59 +3,68 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from heapq import nsmallest
 
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import Seen
-from scopekit.locate.scoring.likeness import Likeness
+from scopekit.locate.scoring.lexicon import Lead, scores
 from scopekit.locate.scoring.traits import may_be_transparent
+from scopekit.locate.search.finder import Finder
 
 _MAX_DESCENDANTS = 24
-_MAX_HOLDERS = 400  # A feature that more nodes have leads nowhere.
-_MAX_INDIRECT_HOLDERS = 40
-_MAX_VOTED = 24
+_MAX_FILES = 14  # That are opened for one element.
+_MAX_FILES_A_LEAD = 6
+_MAX_HOLDERS = 40  # A feature that more nodes have leads nowhere.
+_MAX_VOTED = 16
+_MAX_LIFTS = 12
 
 
-class Restarts:
-    def __init__(self, likeness: Likeness) -> None:
-        self._likeness = likeness
-
-    @cached_property
-    def tops(self) -> dict[Node, None]:
-        """The nodes that can stand right in a mount point or a portal."""
-        found = list(self._likeness.forest.tops)
-        for node in found:
-            if may_be_transparent(node):
-                found += node.children
-        return dict.fromkeys(found)
-
-    def voted(self, seen: Seen) -> list[Node]:
-        """The nodes that have, or that hold, the rarest features of an element and its nearest descendants."""
-        likeness = self._likeness
-        votes: Counter[Node] = Counter()
+class Restart:
+    def __init__(self, finder: Finder, seen: Seen) -> None:
+        self._finder, self._seen = finder, seen
+        self._lifts_left = _MAX_LIFTS
+        sighting = finder.survey.likeness.sighting
         nearby = [(seen, 0)]
+        self._leads: dict[Lead, int] = {}
+        """Each with how far below the element it is first seen."""
         for other, depth in nearby:
             if len(nearby) < _MAX_DESCENDANTS:
                 nearby += ((child, depth + 1) for child in other.children[:6])
-            holders = sorted((likeness.having.get(each, []) for each in likeness.sighting(other).features()), key=len)
-            for nodes in [nodes for nodes in holders if nodes][:3]:
-                if len(nodes) <= (_MAX_INDIRECT_HOLDERS if depth else _MAX_HOLDERS):
-                    for node in nodes:
-                        for above in _at_height(node, depth):
-                            if above.tag in (None, seen.tag):
-                                votes[above] += 1 / len(nodes) ** 0.5
+            for lead in nsmallest(3, sighting(other).leads, key=lambda each: len(each.paths)):
+                self._leads.setdefault(lead, depth)
+        above = [lead for hop in seen.lineage()[-4:-1] for lead in sighting(hop).leads]
+        self.preferred: Mapping[str, float] = scores(
+            (lead, 1.0) for lead in (*self._leads, *above) if len(lead.paths) < 200
+        )
+
+    def voted(self) -> list[Node]:
+        """The nodes that have, or that hold, the rarest features of an element and its nearest descendants."""
+        votes: Counter[Node] = Counter()
+        opened: set[str] = set()
+        for lead, depth in sorted(self._leads.items(), key=lambda pair: len(pair[0].paths) * (1 + pair[1])):
+            paths = nsmallest(_MAX_FILES_A_LEAD, lead.paths, key=lambda path: (-self.preferred.get(path, 0.0), path))
+            opened.update(paths[: max(0, _MAX_FILES - len(opened))])
+            nodes = [node for path in paths if path in opened for node in self._finder.having(lead, path)]
+            worth = 1 / max(1, len(nodes) * len(lead.paths) / len(paths)) ** 0.5
+            for node in nodes if len(nodes) <= _MAX_HOLDERS or not depth else ():
+                for above in self._at_height(node, depth):
+                    if above.tag in (None, self._seen.tag):
+                        votes[above] += worth
         return [node for node, _ in votes.most_common(_MAX_VOTED)]
 
-
-def _at_height(node: Node, height: int) -> list[Node]:
-    """The nodes that can make the element so many levels above a node's."""
-    found = []
-    at: Node | None = node
-    least = most = 0
-    while at and least <= height:
-        most += 9 * at.gap
-        if height <= most:
-            found.append(at)
-        at = at.parent
-        least, most = least + bool(at and not may_be_transparent(at)), most + 1
-    return found
+    def _at_height(self, node: Node, height: int) -> Iterator[Node]:
+        """The nodes that can make the element so many levels above a node's."""
+        at, least, most = node, 0, 0
+        while least <= height:
+            most += 9 * at.gap
+            if height <= most:
+                yield at
+            if at.parent is None:
+                if least < height and at.stray and not at.context.in_portal and self._lifts_left > 0:
+                    self._lifts_left -= 1
+                    for each in self._finder.survey.graph.instances.lift(node, self.preferred, 3).instances[:4]:
+                        yield from self._at_height(each, height)
+                return
+            at = at.parent
+            least, most = least + (not may_be_transparent(at)), most + 1

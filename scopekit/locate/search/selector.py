@@ -11,8 +11,11 @@ from scopekit.graph.styles.catalog import Reached, styles_of
 from scopekit.graph.styles.subjects import ANY_MODULE
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from scopekit.graph.project import Graph
+    from scopekit.graph.render.nodes import Place
 
 
-def select(graph: Graph, selector: str, url: str | None = None) -> list[Reached]:
-    return styles_of(graph).select(selector, url, ANY_MODULE)
+def select(graph: Graph, selector: str, url: str | None = None, along: Collection[Place] = ()) -> list[Reached]:
+    return styles_of(graph).select(selector, url, ANY_MODULE, along)

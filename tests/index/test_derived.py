@@ -1,8 +1,9 @@
 import random
 from functools import partial
 
-from scopekit.graph.index.index import Index
 from scopekit.graph.index.recall import recall, recall_part
+
+from scopekit.graph.index.index import Index
 from scopekit.graph.resolve.imports import Resolver
 from tests.support.projects import write_project
 

@@ -1,0 +1,99 @@
+"""Find nodes without rendering the project: by a lead, on a page, or by their tag."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from heapq import heappop, heappush
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from scopekit.graph.reach.callers import is_test
+from scopekit.graph.reach.influence import influence_of
+from scopekit.graph.render.nodes import Node, Showing, Text, Use, nodes_in, pieces, unfolded
+from scopekit.locate.scoring.class_costs import Look
+from scopekit.locate.scoring.lexicon import Lead
+from scopekit.locate.scoring.survey import Survey
+from scopekit.locate.scoring.traits import may_be_transparent
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+    from scopekit.graph.render.views import View
+
+MAX_PAGE_STEPS = 4_000  # Elements and components of one page that are rendered for evidence with no lead.
+MAX_MOUNTS = 40
+MAX_READER_FILES = 6  # That are opened for a constant which spells a lead.
+_KEPT_PAGES = 16
+Group = tuple[list[Node], bool]
+"""Nodes with the same classes, and whether the element would be an inner one of theirs."""
+
+
+class Page(NamedTuple):
+    nodes: list[Node]
+    is_whole: bool
+
+
+class Finder:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.survey = graph.until_changed(Survey)
+        self.views_for = cache(self._views_for)
+        self.having = cache(self._having)
+        self.in_view = cache(lambda view, tag: self.grouped(influence_of(view).nodes, tag))
+        self.page = lru_cache(_KEPT_PAGES)(self._page)
+        self.on_page = lru_cache(8 * _KEPT_PAGES)(lambda url, tag: self.grouped(self.page(url).nodes, tag))
+
+    def _views_for(self, path: str, spelling: bytes) -> list[View]:
+        """Those that what a file spells can show in."""
+        return (
+            [] if is_test(path) else list(dict.fromkeys(self._graph.spread.of_text(path, [spelling], MAX_READER_FILES)))
+        )
+
+    def _having(self, lead: Lead, path: str) -> list[Node]:
+        """The nodes that get what a lead stands for from one of its files."""
+        found = (influence_of(view) for view in self.views_for(path, lead.spelling))
+        if lead.kind == "text":
+            nodes = [node for each in found for node in (*each.speakers, *(it for it in each.nodes if it.library))]
+        else:
+            nodes = [node for each in found for node in each.nodes]
+        return [node for node in dict.fromkeys(nodes) if self.survey.likeness.shows(node, lead)]
+
+    def grouped(self, nodes: Iterable[Node], tag: str) -> list[Group]:
+        """Those that can make such an element."""
+        groups: dict[tuple[Look, bool], list[Node]] = {}
+        look_of = self.survey.likeness.look_of
+        for node in nodes:
+            if node.tag in (None, tag):
+                groups.setdefault((look_of(node), False), []).append(node)
+            if node.gap:
+                groups.setdefault((look_of(node), True), []).append(node)
+        return [(alike, inner) for (_, inner), alike in groups.items()]
+
+    @cached_property
+    def _mounts(self) -> list[View]:
+        return list(islice(self._graph.views.pages(), MAX_MOUNTS))
+
+    @cached_property
+    def tops(self) -> list[Node]:
+        """The nodes that can stand right in a mount point."""
+        found = [node for view in self._mounts for node in nodes_in(unfolded(view.root.parts), portals=True)]
+        for node in found:
+            if may_be_transparent(node):
+                found += nodes_in(node.content, portals=True)
+        return found
+
+    def _page(self, url: str | None) -> Page:
+        """What the mounts show at an address, the likeliest first."""
+        nodes: list[Node] = []
+        pending: list[tuple[int, int, Node | Use]] = [(0, at, view.root) for at, view in enumerate(self._mounts)]
+        steps = len(pending)
+        while pending and steps < MAX_PAGE_STEPS:
+            *_, part = heappop(pending)
+            for each in pieces(part.parts, portals=True):
+                route = each.context.route if type(each) is Showing else None
+                if not isinstance(each, Text) and not (url and route and not route.is_shown(url)):
+                    steps += 1
+                    heappush(pending, (each.context.unlikely, steps, each))
+                    if type(each) is Node:
+                        nodes.append(each)
+        return Page(nodes, not pending and 0 < len(self._mounts) < MAX_MOUNTS)

@@ -1,0 +1,182 @@
+"""Choose the candidates for a mention or a pick, from the rarest things in it outward.
+
+Invariant: the search widens only while no candidate both fits well and has something that few files spell. Without such
+a tie an unseen element may fit as well, so the best one is certain only if all that could make the element was seen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from heapq import nsmallest
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from scopekit.graph.render.nodes import Node, dom_ancestors
+from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring.clues import Clues
+from scopekit.locate.scoring.lexicon import Lead, scores
+from scopekit.locate.scoring.traits import may_be_transparent
+from scopekit.locate.search.alignment import Maker
+from scopekit.locate.search.ancestry import Ancestry
+from scopekit.locate.search.finder import Finder
+
+if TYPE_CHECKING:
+    from scopekit.graph.project import Graph
+
+FIRST_FILES, MORE_FILES, TAG_FILES = 8, 24, 48
+_RARE_FILES = 8  # A lead that so few files spell is followed into all of them.
+_GOOD_FIT = 3.0
+_HOP_SHARE, _FAR_SHARE, _TEXT_SHARE = 0.5, 0.15, 0.8
+_MAX_HOPS, _MAX_ANCHORS, _MAX_INSIDE = 4, 24, 60
+
+
+class Prospected(NamedTuple):
+    costs: dict[Maker, float]
+    is_complete: bool
+    """No element that was not looked at can fit as well as the best."""
+    is_spent: bool
+
+
+def prospect(graph: Graph, target: Seen, text: str, url: str | None, clues: Clues, margin: float) -> Prospected:
+    return _Prospecting(graph, target, text, url, clues, margin).run()
+
+
+class _Prospecting:
+    def __init__(self, graph: Graph, target: Seen, text: str, url: str | None, clues: Clues, margin: float) -> None:
+        self._graph, self._target, self._url, self._allowance = graph, target, url, clues.allowance
+        self._finder = finder = graph.until_changed(Finder)
+        self._likeness = likeness = finder.survey.likeness
+        self._own = likeness.sighting(target).leads
+        self._texts = finder.survey.lexicon.in_text(text)
+        self._hops: list[list[Lead]] = []
+        """The leads of each ancestor up to the first that is left out."""
+        far: list[Lead] = []
+        hop, is_near = target, True
+        while hop.parent:
+            is_near, hop = is_near and not hop.elided and len(self._hops) < _MAX_HOPS, hop.parent
+            self._hops += [likeness.sighting(hop).leads] * is_near
+            far += () if is_near else likeness.sighting(hop).leads
+        self._leads = [
+            *((lead, 1.0) for lead in self._own),
+            *((lead, _TEXT_SHARE) for lead in self._texts),
+            *((lead, _HOP_SHARE) for leads in self._hops for lead in leads),
+            *((lead, _FAR_SHARE) for lead in far if len(lead.paths) <= MORE_FILES),
+        ]
+        self._scores = scores(self._leads)
+        self._search = Ancestry(finder.survey, target, url, clues, margin, self._scores)
+        self._opened: set[object] = set()
+        self._searched: set[str] = set()
+
+    def run(self) -> Prospected:
+        best_first = nsmallest(MORE_FILES, self._scores, key=lambda path: (-self._scores[path], path))
+        rare = [path for lead in self._own if len(lead.paths) <= _RARE_FILES and lead.is_own for path in lead.paths]
+        self._open([*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
+        if self._is_settled():
+            return self._result(True)
+        self._open(best_first)
+        self._add(self._below_ancestors())
+        self._add(self._above_texts())
+        if self._is_settled():
+            return self._result(True)
+        self._search.add(self._finder.on_page(self._url, self._target.tag))
+        is_complete = self._finder.page(self._url).is_whole
+        if not self._fits_well():
+            is_complete = self._open_by_tag() or is_complete
+        return self._result(is_complete or self._is_tied())
+
+    def _result(self, is_complete: bool) -> Prospected:
+        return Prospected(self._search.ranked(), is_complete, self._search.is_spent)
+
+    def _open(self, paths: list[str]) -> None:
+        finder = self._finder
+        for path in (path for path in paths if path not in self._searched):
+            self._searched.add(path)
+            for spelling in dict.fromkeys(lead.spelling for lead, _ in self._leads if path in lead.paths) or [b""]:
+                for view in finder.views_for(path, spelling):
+                    if view not in self._opened:
+                        self._opened.add(view)
+                        self._search.add(finder.in_view(view, self._target.tag))
+
+    def _open_by_tag(self) -> bool:
+        """Whether that was every file with markup."""
+        index = self._graph.index
+        markup = index.markup_files()
+        paths = (
+            markup if len(markup) <= TAG_FILES else sorted(set(markup).intersection(index.mentioning(self._target.tag)))
+        )
+        for path in paths[:TAG_FILES]:
+            for view in self._finder.views_for(path, b""):
+                if view not in self._opened:
+                    self._opened.add(view)
+                    self._search.add(self._finder.in_view(view, self._target.tag))
+        return len(paths) <= TAG_FILES
+
+    def _add(self, nodes: Iterator[Node]) -> None:
+        self._search.add(self._finder.grouped(nodes, self._target.tag))
+
+    def _having(self, lead: Lead) -> list[Node]:
+        paths = nsmallest(_RARE_FILES, lead.paths, key=lambda path: (-self._scores[path], path))
+        return [node for path in paths for node in self._finder.having(lead, path)][:_MAX_ANCHORS]
+
+    def _below_ancestors(self) -> Iterator[Node]:
+        """What stands at the right depth inside the elements that fit an ancestor, whoever writes it."""
+        for distance, leads in enumerate(self._hops, 1):
+            if (lead := min(leads, key=lambda each: len(each.paths), default=None)) and len(lead.paths) <= MORE_FILES:
+                level = self._having(lead)
+                level += self._with_callers(level)
+                for _ in range(distance):
+                    level = [*_children(level), *(node for node in level if node.gap)][: 4 * _MAX_INSIDE]
+                yield from level
+                return
+
+    def _above_texts(self) -> Iterator[Node]:
+        for lead in nsmallest(2, self._texts, key=lambda each: len(each.paths)):
+            speakers = self._having(lead)
+            callers = self._with_callers(speakers)
+            for node in (*speakers, *callers, *self._with_callers(callers)):
+                yield from dom_ancestors(node)
+
+    def _with_callers(self, nodes: list[Node]) -> list[Node]:
+        lift = self._graph.instances.lift
+        return [each for node in nodes[:4] if node.stray for each in lift(node, self._scores, 4).instances]
+
+    def _best(self) -> tuple[Maker, float] | None:
+        return min(self._search.ranked().items(), key=lambda pair: pair[1], default=None)
+
+    def _fits_well(self) -> bool:
+        best = self._best()
+        return best is not None and best[1] - self._allowance <= _GOOD_FIT
+
+    def _is_settled(self) -> bool:
+        return self._fits_well() and self._is_tied()
+
+    def _is_tied(self) -> bool:
+        """Whether the best candidate has a lead whose every file was searched."""
+        if not (best := self._best()):
+            return False
+        node, shows = best[0].node, self._likeness.shows
+
+        def followed(leads: list[Lead]) -> list[Lead]:
+            return [lead for lead in leads if self._searched.issuperset(lead.paths)]
+
+        own = [lead for lead in self._own if lead.is_own and lead.kind != "component" and shows(node, lead)]
+        if followed(own) or (
+            own and self._searched.issuperset(set(own[0].paths).intersection(*(it.paths for it in own)))
+        ):
+            return True
+        if any(shows(node, lead) for lead in followed(self._own)):
+            return True
+        inside = [node]
+        for each in inside:
+            inside += each.children[: _MAX_INSIDE - len(inside)]
+        if any(shows(each, lead) for lead in followed(self._texts) for each in inside):
+            return True
+        above = [each for each in islice(dom_ancestors(node), 2 * _MAX_HOPS) if each.site.path == node.site.path]
+        return any(shows(each, lead) for leads in self._hops for lead in followed(leads) for each in above)
+
+
+def _children(nodes: list[Node]) -> list[Node]:
+    found = [child for node in nodes for child in node.children]
+    for child in found:
+        found += child.children if may_be_transparent(child) and len(found) < 4 * _MAX_INSIDE else ()
+    return found
