@@ -95,7 +95,8 @@ def time_queries(checkout: Checkout, server: Server, count: int) -> Results:
     for name, asked in results.items():
         warm = median(results[name.split()[0]])
         ratio = (warm / search, "x rg", MAX_OF_RG) if name in QUERIES else (median(asked) / warm, "x warm", MAX_OF_WARM)
-        row(name, asked, figure(*ratio))
+        is_cut_off = name not in QUERIES and any(each.reply is None for each in results[name.split()[0]])
+        row(name, asked, " no ratio, as a warm call was late:" if is_cut_off else figure(*ratio))
     if located := results.get("locate", []) + results.get("locate after an edit", []):
         print(f"  locate puts the sampled element first in {sum(map(is_first, located))} of {len(located)}")
     return results
