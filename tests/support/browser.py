@@ -3,6 +3,7 @@
 Invariant: servers listen on a free loopback port and serve a temporary copy, and pages can reach no other host.
 """
 
+import json
 import shutil
 import socket
 import subprocess
@@ -32,11 +33,16 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def locked_versions(lock):
+    packages = json.loads(lock.read_bytes())["packages"] if lock.exists() else {}
+    return {(name, each.get("version")) for name, each in packages.items() if name and not each.get("optional")}
+
+
 def example_packages():
-    """The examples' one `node_modules`, installed on first use."""
+    """The examples' one `node_modules`, installed on first use and when the lock file asks for more."""
     packages = EXAMPLES / "node_modules"
     with FileLock(EXAMPLES / ".install.lock"):
-        if not (packages / ".package-lock.json").exists():
+        if locked_versions(EXAMPLES / "package-lock.json") - locked_versions(packages / ".package-lock.json"):
             subprocess.run([shutil.which("npm") or "npm", "ci", "--ignore-scripts"], cwd=EXAMPLES, check=True)
     return packages
 
@@ -87,7 +93,7 @@ class Observed(NamedTuple):
     snapshot: str
     elements: list[dict]
     """Each has `origin` and `call_site` ({file, line, column}), `by_library`, `rules` ([{file, line}]), `visible`,
-    `tag`, `classes`, `text`, `mention`, `path` (in the snapshot) and `css` (a selector for the page)."""
+    `tag`, `classes`, `text`, `mention`, `pick`, `path` (in the snapshot) and `css` (a selector for the page)."""
 
     def evidence(self, element):
         return {"url": self.url, "dom": self.snapshot, "path": element["path"]}
