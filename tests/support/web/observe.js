@@ -101,6 +101,16 @@ export default function observe() {
     return `<mentioned-element>\n${body.join("")}</mentioned-element>`;
   }
 
+  function pick(element) {
+    const { id, localName, dataset, parentElement } = element;
+    const classList = [...element.classList];
+    const twins = [...parentElement.children].filter((other) => other.localName === localName);
+    const nth = twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : "";
+    const named = id ? `#${id}` : dataset.testid && `[data-testid="${dataset.testid}"]`;
+    const selector = named || [localName, ...classList.slice(0, 2)].join(".") + nth;
+    return { selector, tagName: localName, classList };
+  }
+
   const snapshot = [];
   const elements = [];
   function visit(lineage, path) {
@@ -128,6 +138,7 @@ export default function observe() {
         call_site: used?.position ?? null,
         rules: rules(element),
         mention: mention(lineage),
+        pick: pick(element),
       });
     }
     let index = 0;
