@@ -7,6 +7,7 @@ so that it hides no other file. A parser is imported only when a file needs it.
 import os
 import re
 
+from scopekit.parsers.positions import with_line_feeds
 from scopekit.parsers.summary import Diagnostic, Summary
 
 SCRIPT_SUFFIXES = (".tsx", ".ts", ".jsx", ".js", ".mjs", ".mts", ".cjs", ".cts")
@@ -23,6 +24,7 @@ MINIFIED_BYTES_PER_BLOCK = 400  # A module that is one long string or SVG path h
 
 
 def summarize(path: str, source: bytes) -> Summary:
+    source = with_line_feeds(source)
     if refusal := reason_to_skip(path, source):
         return Summary(diagnostics=(refusal,))
     try:

@@ -3,13 +3,18 @@
 from codecs import BOM_UTF8
 
 
+def with_line_feeds(source: bytes) -> bytes:
+    """A file whose lines all end in a bare CR, with LF in their place. Offsets stay as they are."""
+    return source if b"\n" in source else source.replace(b"\r", b"\n")
+
+
 def line_at(source: bytes, offset: int) -> int:
-    return source.count(b"\n", 0, offset) + 1
+    return with_line_feeds(source).count(b"\n", 0, offset) + 1
 
 
 def indent_at(source: bytes, offset: int) -> bytes:
     """The indentation of the line that holds `offset`."""
-    start = end = source.rfind(b"\n", 0, offset) + 1
+    start = end = with_line_feeds(source).rfind(b"\n", 0, offset) + 1
     while source[end : end + 1] in (b" ", b"\t"):
         end += 1
     return source[start:end]
@@ -31,7 +36,7 @@ def column_at(source: bytes, line_start: int, offset: int) -> int:
 
 def position_at(source: bytes, offset: int) -> tuple[int, int]:
     """The line and column of a byte offset, both starting at 1."""
-    return line_at(source, offset), column_at(source, source.rfind(b"\n", 0, offset) + 1, offset)
+    return line_at(source, offset), column_at(source, with_line_feeds(source).rfind(b"\n", 0, offset) + 1, offset)
 
 
 class Columns:
