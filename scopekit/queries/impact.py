@@ -17,6 +17,7 @@ from scopekit.graph.styles.takers import takers
 from scopekit.locate.evidence.spots import elements_at, project_path
 from scopekit.locate.search.selector import select
 from scopekit.parsers.dialects import SOURCE_SUFFIXES, STYLE_SUFFIXES
+from scopekit.parsers.positions import with_line_feeds
 from scopekit.queries import reports
 from scopekit.queries.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
 from scopekit.queries.owner import by_site, candidates, class_files, distinct
@@ -129,7 +130,7 @@ def _of_component(graph: Graph, name: str, url: str | None, home: str = "") -> R
 
 def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | None) -> Reach:
     catalog, source = styles_of(graph), graph.index.source(path)
-    lines = source.split(b"\n")
+    lines = with_line_feeds(source).split(b"\n")
     if not 1 <= line <= len(lines):
         raise ScopekitError("bad-place", f"{path} has no line {line}; it has {len(lines)}.")
     start = sum(map(len, lines[: line - 1])) + line - 1
