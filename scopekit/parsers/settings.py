@@ -40,7 +40,9 @@ def read_pnpm_workspaces(source: bytes) -> list[str]:
     """The `packages` list of pnpm-workspace.yaml, in block or flow style."""
     text = re.sub(r"(?m)(?:^|\s)#.*", "", source.decode("utf-8-sig", "replace"))
     section = re.search(r"(?ms)^packages:(.*?)(?=^\w|\Z)", text)
-    return [item for item in re.findall(r"[^\s,'\"\[\]]+", section[1]) if item != "-"] if section else []
+    return (
+        [item for item in re.findall(r"(?:\{[^{}\s]*\}|[^\s,'\"\[\]])+", section[1]) if item != "-"] if section else []
+    )
 
 
 def table(value: object) -> dict[str, Any]:

@@ -16,14 +16,21 @@ from typing import Any, NamedTuple
 from scopekit.graph.index.disk import child
 from scopekit.graph.index.index import Index
 from scopekit.graph.index.root import ancestors
+from scopekit.graph.resolve.patterns import mapped, without_braces
 from scopekit.parsers.bundler import HERE, Bundler, read_bundler
+from scopekit.parsers.dialects import SCRIPT_SUFFIXES
 from scopekit.parsers.settings import json_faults, read_json, read_pnpm_workspaces, strings, table
 from scopekit.parsers.summary import Diagnostic
 
 MANIFESTS = ("package.json", "tsconfig.json", "jsconfig.json")
-BUNDLER_FILES = ("vite.config.", "webpack.", "rspack.config.", "rsbuild.config.", "craco.config.", "next.config.")
+BUNDLER_FILES = (
+    "webpack.",
+    *(f"{name}.config." for name in ("vite", "rspack", "rsbuild", "craco", "next", "docusaurus")),
+)
 BUNDLER_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 BUILT_FOLDER = r"^(?:\./)?(?:dist|build|out)(?:/(?:esm?|cjs|src))?/"
+VITE_EXTENSIONS = (".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json")
+WEBPACK_EXTENSIONS = (".js", ".json")
 MAX_LEVELS_ABOVE_ROOT = 4
 MAX_WORKSPACE_DEPTH = 5
 
@@ -43,6 +50,7 @@ class Paths(NamedTuple):
     base_url: str | None = None
     patterns: Mapping[str, Any] | None = None
     patterns_folder: str = ""
+    conditions: tuple[str, ...] = ()
 
 
 class Packages:
@@ -51,6 +59,8 @@ class Packages:
         self._scopes: dict[str, Scope] = {}
         self._tsconfigs: dict[str, list[tuple[str, Paths]]] = {}
         self._members: dict[str, dict[str, str]] = {}
+        self._extensions: dict[Scope, tuple[str, ...]] = {}
+        self._browser_fields: dict[str | None, dict[str, str]] = {}
         self._empty: set[str] = set()
 
     def join(self, folder: str, path: str) -> str:
@@ -107,17 +117,23 @@ class Packages:
         scope = self.scope(folder)
         for config in scope.bundlers:
             yield from self._aliased(config, specifier)
+            if specifier.startswith("@site/") and posixpath.basename(config).startswith("docusaurus."):
+                yield self.join(posixpath.dirname(config), specifier.replace("@site", ".", 1))
+        if (replacement := self._browser_field(scope.package).get(specifier)) is not None:
+            yield replacement
         tsconfigs = self._paths_for(folder)
         for paths in tsconfigs:
             base = paths.patterns_folder if paths.base_url is None else paths.base_url
-            for target in _mapped(paths.patterns or {}, specifier):
+            for target in mapped(paths.patterns or {}, specifier):
                 own = target.removeprefix("${configDir}/")
                 yield self.join(base if own == target else posixpath.dirname(scope.tsconfig or ""), own)
         if specifier.startswith("/"):
             return
         if specifier.startswith("#") and scope.package is not None:
-            for target in _mapped(table(self.manifest(scope.package).get("imports")), specifier):
-                yield from self._sources(scope.package, target)
+            imports = table(self.manifest(scope.package).get("imports"))
+            for target in mapped(imports, specifier, self._conditions(folder)):
+                is_file = target.startswith(".")
+                yield from self._sources(scope.package, target) if is_file else self._in_package(folder, target)
         yield from (self.join(paths.base_url, specifier) for paths in tsconfigs if paths.base_url is not None)
         for config in scope.bundlers:
             for modules in self._bundler(config).module_folders:
@@ -126,9 +142,53 @@ class Packages:
 
     def entry_points(self, package: str) -> Iterator[str]:
         manifest = self.manifest(package)
-        for field in ("source", "module", "main", "sass", "style"):
+        for field in ("source", "browser", "module", "jsnext:main", "jsnext", "main", "sass", "style"):
             for target in strings(manifest.get(field)):
                 yield from self._sources(package, target)
+
+    def extensions(self, folder: str) -> tuple[str, ...]:
+        """The endings to try on a specifier that a script in this folder loads, in its bundler's order."""
+        scope = self.scope(folder)
+        if scope not in self._extensions:
+            listed = [ending for config in scope.bundlers for ending in self._bundler(config).extensions]
+            own = [each for ending in listed for each in (WEBPACK_EXTENSIONS if ending == "..." else [ending])]
+            usual = VITE_EXTENSIONS if self.is_built_by(folder, "vite") else ()
+            self._extensions[scope] = tuple(dict.fromkeys([*own, *usual, *SCRIPT_SUFFIXES, ".json"]))
+        return self._extensions[scope]
+
+    def is_built_by(self, folder: str, tool: str) -> bool:
+        scope = self.scope(folder)
+        if scope.bundlers:
+            return all(posixpath.basename(config).startswith(f"{tool}.") for config in scope.bundlers)
+        return tool in self.dependencies(folder)
+
+    def dependencies(self, folder: str) -> set[str]:
+        package = self.scope(folder).package
+        manifest = {} if package is None else self.manifest(package)
+        return {name for group in ("dependencies", "devDependencies") for name in table(manifest.get(group))}
+
+    def for_browser(self, path: str) -> str:
+        """The file that a package's `browser` field puts in place of this one, or else the same."""
+        return self._browser_field(self.scope(posixpath.dirname(path)).package).get(f"./{path}", path)
+
+    def replaced_by(self, path: str) -> list[str]:
+        """The files that this one is put in place of."""
+        field = self._browser_field(self.scope(posixpath.dirname(path)).package)
+        return [key[2:] for key, target in field.items() if target == path and key.startswith("./")]
+
+    def _browser_field(self, package: str | None) -> dict[str, str]:
+        """Replacements by bare specifier, or by `./` and a path from the root."""
+        if package not in self._browser_fields:
+            found = self._browser_fields[package] = {}
+            for key, target in table(self.manifest(package).get("browser")).items() if package is not None else ():
+                if isinstance(target, str) and target.startswith("."):
+                    name = f"./{self.join(package or '', key)}" if key.startswith(".") else key
+                    found[name] = self.join(package or "", target)
+        return self._browser_fields[package]
+
+    def _conditions(self, folder: str) -> set[str]:
+        named = {name for config in self.scope(folder).bundlers for name in self._bundler(config).conditions}
+        return named.union(*(paths.conditions for paths in self._paths_for(folder)))
 
     def fixed_names(self, folder: str) -> set[str]:
         """The specifiers that the settings in a folder spell out whole. These need not hold their file's name."""
@@ -136,6 +196,9 @@ class Packages:
         names = {key for paths in self._paths_for(folder) for key in paths.patterns or ()}
         for config in scope.bundlers:
             names.update(alias.find.strip("^$").replace("\\", "") for alias in self._bundler(config).aliases)
+        names.update(name for name in self._browser_field(scope.package) if not name.startswith("."))
+        if scope.package is not None:
+            names.update(table(self.manifest(scope.package).get("imports")))
         for name, package in self.local_packages(folder).items():
             manifest = self.manifest(package)
             names.update([name, *table(manifest.get("imports"))])
@@ -162,7 +225,7 @@ class Packages:
             self._members[scope.package] = found
         return self._members[scope.package]
 
-    def _in_package(self, folder: str, specifier: str) -> Iterator[str]:
+    def _in_package(self, folder: str, specifier: str, is_settings: bool = False) -> Iterator[str]:
         name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
         if (package := self.local_packages(folder).get(name)) is None:
             return
@@ -170,7 +233,7 @@ class Packages:
         exports = self.manifest(package).get("exports")
         if not any(key.startswith(".") for key in table(exports)):
             exports = {".": exports}
-        for target in _mapped(table(exports), inside):
+        for target in mapped(table(exports), inside, () if is_settings else self._conditions(folder)):
             yield from self._sources(package, target)
         yield self.join(package, inside)
         yield self.join(package, f"src/{inside}")
@@ -222,26 +285,28 @@ class Packages:
 
     def _paths(self, config: str, home: str, extending: tuple[str, ...]) -> Paths:
         folder, settings, paths = posixpath.dirname(config), self.settings(config), Paths()
+        conditions: tuple[str, ...] = ()
         for name in strings(settings.get("extends")):
             parent = next(filter(self._index.exists, self._extended(folder, name)), None)
             if parent and parent not in extending:
                 inherited = self._paths(parent, home, (*extending, config))
                 paths = paths._replace(base_url=inherited.base_url) if inherited.base_url is not None else paths
                 paths = inherited._replace(base_url=paths.base_url) if inherited.patterns is not None else paths
+                conditions = inherited.conditions or conditions
         options = table(settings.get("compilerOptions"))
         for base_url in strings(options.get("baseUrl")):
             origin = home if "${configDir}" in base_url else folder
             paths = paths._replace(base_url=self.join(origin, base_url.replace("${configDir}", ".")))
         if "paths" in options:
             paths = paths._replace(patterns=table(options["paths"]), patterns_folder=folder)
-        return paths
+        return paths._replace(conditions=tuple(strings(options.get("customConditions"))) or conditions)
 
     def _extended(self, folder: str, name: str) -> Iterator[str]:
         if name.startswith("."):
             places = [self.join(folder, name)]
         else:
             installed = [self.join(above, f"node_modules/{name}") for above in ancestors(folder)]
-            places = [*self._in_package(folder, name), *installed]
+            places = [*self._in_package(folder, name, is_settings=True), *installed]
         for place in places:
             yield from (place, f"{place}.json", f"{place}/tsconfig.json")
 
@@ -252,7 +317,7 @@ class Packages:
         return strings(table(listed).get("packages", listed))
 
     def _workspace_members(self, workspace: str) -> list[str]:
-        patterns = self._workspace_patterns(workspace)
+        patterns = [each for pattern in self._workspace_patterns(workspace) for each in without_braces(pattern)]
         excluded = [self.join(workspace, pattern[1:]) for pattern in patterns if pattern.startswith("!")]
         found = [
             member
@@ -266,7 +331,7 @@ class Packages:
         if not parts:
             yield folder
             return
-        if "*" not in parts[0]:
+        if not any(wildcard in parts[0] for wildcard in "*?["):
             yield from self._glob(self.join(folder, parts[0]), parts[1:], depth)
             return
         if parts[0] == "**":
@@ -274,27 +339,3 @@ class Packages:
         for name, kind in self._index.entries(folder).items() if depth else ():
             if kind == "folder" and name != "node_modules" and name[0] != "." and fnmatchcase(name, parts[0]):
                 yield from self._glob(self.join(folder, name), parts if parts[0] == "**" else parts[1:], depth - 1)
-
-
-def _mapped(mapping: Mapping[str, Any], specifier: str) -> Iterator[str]:
-    """The targets of the closest key in tsconfig's `paths` or package.json's `exports` and `imports`."""
-    if specifier in mapping:
-        yield from _targets(mapping[specifier])
-        return
-    for key in sorted(mapping, key=lambda key: -key.find("*")):
-        before, star, after = key.partition("*")
-        if star and specifier.startswith(before) and specifier[len(before) :].endswith(after):
-            middle = specifier[len(before) :].removesuffix(after)
-            yield from (target.replace("*", middle) for target in _targets(mapping[key]))
-            return
-
-
-def _targets(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        for condition in sorted(value, key=lambda name: name in ("types", "require", "node", "react-native")):
-            yield from _targets(value[condition])
-    elif isinstance(value, list):
-        for item in value:
-            yield from _targets(item)
