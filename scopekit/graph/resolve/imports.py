@@ -48,6 +48,7 @@ class Resolver:
         key = folder, name[name.rfind(".") :], specifier
         if key not in self._resolved:
             found = next(filter(self._index.exists, self._candidates(*key)), None)
+            found = found and next(filter(self._index.exists, [self._packages.for_browser(found)]), found)
             self._resolved[key] = None if found is None or "node_modules/" in found else self._real(found)
         return self._resolved[key]
 
@@ -68,6 +69,7 @@ class Resolver:
         """Those and perhaps others, judged by their text. Scripts that can use none of `exports` are left out."""
         index, folder, names = self._index, path.rpartition("/")[0], self._names_of(path)
         loaders = {found for name in names for found in index.importing(name)}.union(index.importing_place(path))
+        loaders.update(found for other in self._packages.replaced_by(path) for found in index.importing_place(other))
         if module_name(path) != path.rpartition("/")[2].partition(".")[0]:  # An entry point goes by its folder.
             loaders.update(index.importing_place(folder))
             loaders.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
@@ -88,6 +90,7 @@ class Resolver:
         if path not in self._names:
             folder, _, name = path.rpartition("/")
             names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
+            names.update(map(module_name, packages.replaced_by(path)))
             for home in {folder, "", *packages.local_packages(folder).values()}:
                 probe = child(home, "_.ts")
                 names.update(fixed for fixed in packages.fixed_names(home) if self.resolve(probe, fixed) == path)
@@ -120,7 +123,8 @@ class Resolver:
 
             specifier = unquote(specifier.partition("#")[0])
         for place in self._places(folder, suffix, specifier):
-            yield from self._files_at(place, suffix in STYLE_SUFFIXES, specifier.rpartition("/")[2] in ("", ".", ".."))
+            is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+            yield from self._files_at(place, self._packages.extensions(folder), suffix in STYLE_SUFFIXES, is_folder)
 
     def _places(self, folder: str, suffix: str, specifier: str) -> Iterator[str]:
         packages = self._packages
@@ -141,7 +145,9 @@ class Resolver:
                 if above == package:
                     break
 
-    def _files_at(self, place: str, is_style: bool, is_folder: bool, follow_manifest: bool = True) -> Iterator[str]:
+    def _files_at(
+        self, place: str, endings: tuple[str, ...], is_style: bool, is_folder: bool, follow_manifest: bool = True
+    ) -> Iterator[str]:
         folder, _, name = place.rpartition("/")
         stem, suffix = posixpath.splitext(place)
         if not is_folder:
@@ -151,14 +157,14 @@ class Resolver:
                     yield from (place + ending, child(folder, f"_{name}{ending}"))
             else:
                 yield from (stem + ending for ending in COMPILED_FROM.get(suffix, ()))
-                yield from (place + ending for ending in (*SCRIPT_SUFFIXES, ".json"))
+                yield from (place + ending for ending in endings)
         if name not in ("", "..") and self._index.entries(folder).get(name) != "folder":
             return
         if follow_manifest:
             for entry in self._packages.entry_points(place):
-                files = self._files_at(entry, is_style, False, False)
+                files = self._files_at(entry, endings, is_style, False, False)
                 yield from (file for file in files if file.endswith(STYLE_SUFFIXES) == is_style)
-        names = ("_index.scss", "index.scss", "index.css") if is_style else ("index" + s for s in SCRIPT_SUFFIXES)
+        names = ("_index.scss", "index.scss", "index.css") if is_style else ("index" + s for s in endings)
         yield from (child(place, name) for name in names)
 
     def _python_modules(self, folder: str, specifier: str) -> Iterator[str]:
