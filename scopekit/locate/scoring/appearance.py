@@ -10,10 +10,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from tinycss2.color3 import parse_color
-
 from scopekit.graph.styles.own import OwnStyles
 from scopekit.graph.styles.shorthands import css_name, longhands, parts_of
+from scopekit.parsers.css.colours import rgba
 from scopekit.parsers.css.sheet import SELF
 
 if TYPE_CHECKING:
@@ -41,11 +40,10 @@ Declared = dict[str, set[str | None]]
 def _plain(name: str, value: str) -> str | None:
     value = value.strip("'\" ").lower()
     if name.endswith("color"):
-        colour = parse_color(value)
-        if not isinstance(colour, tuple):
+        if (colour := rgba(value)) is None:
             return None
         red, green, blue, alpha = colour
-        return f"rgba({round(255 * red)},{round(255 * green)},{round(255 * blue)},{round(alpha, 2):g})"
+        return f"rgba({red},{green},{blue},{round(alpha, 2):g})"
     if name == "box-shadow":
         return "none" if value == "none" else "some" if "px" in value else None
     if pixels := _PIXELS.fullmatch(value):
