@@ -7,6 +7,7 @@ is written in source knows where: `path`, and a half-open range of bytes. A comp
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.parsers.css.sheet import HOLE
@@ -17,13 +18,39 @@ if TYPE_CHECKING:
 
 MAX_OPTIONS = 256  # Alternatives kept for one value; the rest become unknown.
 MAX_SPELLINGS = 64
+MAX_SIZE = 20_000  # Parts of a named value, however nested, each counted as often as it occurs.
+MAX_PASSING_SIZE = 100_000  # The same, within an expression. It is larger so that a name is met first, and reported.
+CHARACTERS_A_PART = 64
 
 
 class Value:
     __slots__ = ()
 
+    @property
+    def size(self) -> int:
+        """How many parts it was made of. Over `MAX_PASSING_SIZE`, the largest of them have become unknown."""
+        return 1
+
 
 UNKNOWN = Value()
+_size_of = attrgetter("size")
+
+
+class Compound(Value):
+    """A value made of others. They are shared, so that a few lines of source can double it again and again."""
+
+    __slots__ = ("size",)
+    size: int
+
+    def _fitted(self, values: Iterable[Value], rest: Value = UNKNOWN) -> tuple[Value, ...]:
+        parts = tuple(values)
+        self.size = sum(map(_size_of, parts), 1)
+        if self.size <= MAX_PASSING_SIZE:
+            return parts
+        share = MAX_PASSING_SIZE // len(parts)
+        if not share:
+            return (rest,)
+        return tuple(part if part.size <= share else rest if isinstance(part, Maybe) else UNKNOWN for part in parts)
 
 
 class Const(Value):
@@ -33,6 +60,10 @@ class Const(Value):
 
     def __init__(self, value: str | float | bool | None, path: str = "", start: int = 0, end: int = 0) -> None:
         self.value, self.path, self.start, self.end = value, path, start, end
+
+    @property
+    def size(self) -> int:
+        return 1 + len(self.value) // CHARACTERS_A_PART if type(self.value) is str else 1
 
     @property
     def text(self) -> str:
@@ -45,13 +76,13 @@ class Const(Value):
 NULL, TRUE, FALSE, EMPTY, SPACE = Const(None), Const(True), Const(False), Const(""), Const(" ")
 
 
-class Joined(Value):
+class Joined(Compound):
     """Text made of parts: a template, a sum, or what a class joiner such as `clsx` returns."""
 
     __slots__ = ("end", "parts", "path", "start")
 
     def __init__(self, parts: Iterable[Value], path: str = "", start: int = 0, end: int = 0) -> None:
-        self.parts, self.path, self.start, self.end = tuple(parts), path, start, end
+        self.parts, self.path, self.start, self.end = self._fitted(parts), path, start, end
 
 
 class Merged(Joined):
@@ -60,13 +91,13 @@ class Merged(Joined):
     __slots__ = ()
 
 
-class OneOf(Value):
+class OneOf(Compound):
     """Two or more alternatives, none of them a `OneOf`. Make one with `one_of`."""
 
     __slots__ = ("options",)
 
     def __init__(self, options: tuple[Value, ...]) -> None:
-        self.options = options
+        self.options = self._fitted(options)
 
 
 class Field:
@@ -112,13 +143,13 @@ class Obj(Value):
 ANY_PROPS = Obj({}, is_open=True)
 
 
-class Items(Value):
+class Items(Compound):
     """A list. Its length is known unless an item is a `Maybe` or a `Many`."""
 
     __slots__ = ("items",)
 
     def __init__(self, items: Iterable[Value]) -> None:
-        self.items = tuple(items)
+        self.items: tuple[Value, ...] = self._fitted(items, ANY_ITEMS)
 
     @property
     def exact(self) -> bool:
@@ -133,11 +164,18 @@ class Maybe(Value):
     def __init__(self, item: Value) -> None:
         self.item = item
 
+    @property
+    def size(self) -> int:
+        return self.item.size
+
 
 class Many(Maybe):
     """Any number of such items."""
 
     __slots__ = ()
+
+
+ANY_ITEMS = Many(UNKNOWN)
 
 
 class Row(NamedTuple):
@@ -236,13 +274,13 @@ class ModuleClass(Value):
         self.path, self.name = path, name
 
 
-class StyledClass(Value):
+class StyledClass(Compound):
     """The class that a CSS-in-JS library generates from templates (`Const`, `Joined`), records and functions."""
 
     __slots__ = ("package", "styles")
 
     def __init__(self, package: str, styles: tuple[Value, ...]) -> None:
-        self.package, self.styles = package, styles
+        self.package, self.styles = package, self._fitted(styles)
 
 
 class Styled(Value):
