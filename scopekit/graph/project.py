@@ -18,6 +18,7 @@ from scopekit.graph.resolve.imports import Resolver
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
+    from scopekit.graph.interpret.oversized import Oversized
     from scopekit.graph.render.forest import Forest
     from scopekit.graph.render.nodes import Node
 
@@ -54,6 +55,13 @@ class Graph:
         changed = Graph(self.root, self.index.overlay(contents))
         changed._base = self
         return changed
+
+    @property
+    def oversized(self) -> Oversized:
+        from scopekit.graph.interpret.oversized import Oversized
+
+        found: Oversized = self.cache.setdefault(Oversized, Oversized())
+        return found
 
     @property
     def is_large(self) -> bool:
@@ -141,7 +149,7 @@ class Graph:
         from scopekit.graph.render.forest import Forest
 
         self.index.summaries(paths)
-        return Forest(Linker(self.index, self.resolver), paths, part, budget)
+        return Forest(Linker(self.index, self.resolver, self.oversized), paths, part, budget)
 
     def _kept(self, key: object, render: Callable[[], Forest]) -> Forest:
         forests: dict[object, Forest] = self.cache.setdefault("forests", {})

@@ -259,4 +259,5 @@ def diagnostics(graph: Graph, paths: Iterable[str]) -> list[reports.DiagnosticRe
         for found in (*graph.index.summary(path).diagnostics[:MAX_DIAGNOSTICS], *expanding.get(path, ()))
     ]
     faults += graph.resolver.packages.faults(paths)
+    faults += graph.oversized.faults(graph.index, graph.resolver, paths)
     return [{"file": path, "line": found.line, "code": found.code, "message": found.message} for path, found in faults]

@@ -67,7 +67,8 @@ class Scope:
                 if value is None:
                     value = scope.values[name] = UNKNOWN
                     try:
-                        value = scope.values[name] = evaluate(scope.bindings[name], scope)
+                        found, module = evaluate(scope.bindings[name], scope), scope.module
+                        value = scope.values[name] = module.linker.oversized.checked(found, module.path, name)
                     except RecursionError:  # Thousands of names, each defined by the one before.
                         return value
                 return value

@@ -12,6 +12,7 @@ from scopekit.graph.index.index import module_name
 from scopekit.graph.interpret import members
 from scopekit.graph.interpret.builtins import GLOBALS, external
 from scopekit.graph.interpret.evaluate import Scope, evaluate
+from scopekit.graph.interpret.oversized import Oversized
 from scopekit.graph.interpret.values import UNKNOWN, Closure, External, ModuleClass, Namespace, Value, one_of
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.parsers.dialects import PARSED_SUFFIXES, STYLE_SUFFIXES
@@ -28,8 +29,8 @@ class Linker:
     member = staticmethod(members.member)
     lookup = staticmethod(members.lookup)
 
-    def __init__(self, index: Index, resolver: Resolver) -> None:
-        self.index, self.resolver = index, resolver
+    def __init__(self, index: Index, resolver: Resolver, oversized: Oversized | None = None) -> None:
+        self.index, self.resolver, self.oversized = index, resolver, oversized or Oversized()
         self.fuel = FUEL
         self.called: set[int] = set()
         """The identities of the functions that were entered."""
