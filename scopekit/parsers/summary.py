@@ -56,7 +56,10 @@ class Without(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """`&&`, `||`, `??`, `==`, `!=`, `+`, `-`, `<`, `<=`, `>`, `>=`, or `!` (which ignores `right`)."""
+    """`&&`, `||`, `??`, `==`, `!=`, `+`, `-`, `<`, `<=`, `>`, `>=`, or `!` (which ignores `right`).
+
+    Also `REORDERED` and `REWRITTEN`, whose `right` is the array of keys that lead to the list; null is any key.
+    """
 
     operator: str
     left: Expr
@@ -175,6 +178,12 @@ Expr: TypeAlias = (
 )
 UNKNOWN_EXPR = Unknown()
 NOTHING = Literal(None, 0, 0)
+REORDERED = "reordered"
+"""The operator for a list whose items are moved or dropped in place."""
+REWRITTEN = "rewritten"
+"""The same, if it may also gain items."""
+LOCAL_CLASSES = "#classes"
+"""The key, on a CSS module as a whole, of the function that turns a text of its class names into those classes."""
 
 
 class Diagnostic(NamedTuple):

@@ -84,7 +84,21 @@ def attributes_of(tag: Node) -> list[Node]:
     return [node for node in tag.children_by_field_name("attribute") if parts(node)]
 
 
+def spelling_of(draft: Draft, tag: Node, name: str) -> str:
+    """`className` is `class` on a tag that says so, or else in a file that does, as Preact's and Solid's do."""
+    if name != "className" or not re.fullmatch(r"[a-z][\w-]*", text_of(draft, tag.child_by_field_name("name"))):
+        return name
+    written = {text_of(draft, parts(node)[0]) for node in attributes_of(tag)}
+    if written & {"class", "className"}:
+        return name if name in written else "class"
+    is_usual = b"className" not in draft.source and any(
+        around(draft, found.start(), ("jsx_attribute",)) for found in re.finditer(rb"(?<=\s)class=", draft.source)
+    )
+    return "class" if is_usual else name
+
+
 def attribute_named(draft: Draft, tag: Node, name: str) -> Node | None:
+    name = spelling_of(draft, tag, name)
     named = (node for node in reversed(attributes_of(tag)) if node.type == "jsx_attribute")
     return next((node for node in named if text_of(draft, parts(node)[0]) == name), None)
 

@@ -28,7 +28,7 @@ class JsxWriter(Writer):
     def set_attribute(self, element: int, name: str, value: str) -> int:
         draft = self.draft
         tag = js.opening_tag(draft, element)
-        text = f"{name}={js.jsx_attribute_value(draft, value, js.attribute_quote(draft))}"
+        text = f"{js.spelling_of(draft, tag, name)}={js.jsx_attribute_value(draft, value, js.attribute_quote(draft))}"
         attribute = js.attribute_named(draft, tag, name)
         if attribute is None:
             return js.add_attribute(draft, tag, text)

@@ -11,14 +11,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scopekit.graph.interpret.values import (
+    EMPTY,
+    SPACE,
     Const,
     Items,
     Joined,
     Merged,
     ModuleClass,
+    Obj,
     OneOf,
     StyledClass,
     Value,
+    is_null,
+    one_of,
     options,
     spelled_as,
     spellings,
@@ -30,9 +35,16 @@ _GENERATED = (
     re.compile(r"_(?P<name>.+)_(?P<hash>[a-z0-9]{4,5})_\d+"),  # Vite
     re.compile(r"(?P<file>.+?)-module(?:-s?css-module)?__[\w-]{6}__(?P<name>.+)"),  # Turbopack
     re.compile(r"(?P<file>.+?)[-_]module_{1,2}(?P<name>.+?)(?:_{2,3}|--)[\w+-]{5,8}"),
-    re.compile(r"(?P<file>[^_]+)_{1,2}(?P<name>.+?)_{2,3}[\w+-]{5}"),  # Next, Create React App
-    re.compile(r"(?P<name>[a-zA-Z].*)_[\w-]{4,8}"),  # Docusaurus, Bun
+    re.compile(r"(?P<file>.+)-module__(?P<name>[^\W_](?:(?!__).)*)"),  # css-loader's `[path][name]__[local]`
+    # Lightning CSS and Parcel. The hash has 32 bits, so the last of its six digits has only four values.
+    re.compile(r"(?P<hash>(?![a-z]{6})_?[\w-]{5}[aqGW])_(?P<name>.+)"),
 )
+_FILE_NAME_HASH = re.compile(r"(.+?)_{2,3}[\w+-]{5}")  # Next, Create React App, babel-plugin-react-css-modules
+_LESS_TELLING = (
+    re.compile(r"(?P<name>[a-zA-Z].*)_[\w-]{4,8}"),  # Docusaurus, Bun
+    re.compile(r"(?P<hash>[a-z]{5}[aq])_(?P<name>.+)"),  # Lightning CSS, with a hash that looks like a word
+)
+_NAMELESS_SHEETS = ("index", "styles", "style")
 
 
 class ClassUse(NamedTuple):
@@ -49,10 +61,9 @@ class ClassUse(NamedTuple):
         """Whether a class on a page can be this one."""
         if not self.module:
             return spelled_as(self.name, seen)
-        stem = self.module.rpartition("/")[2].partition(".")[0]
         return any(
             (spelled_as(folded(self.name), folded(reading.name)) or spelled_as(folded(reading.name), folded(self.name)))
-            and (not reading.file or reading.file.endswith(stem) or stem in ("index", "styles", "style"))
+            and (not reading.file or _names_sheet(reading.file, self.module))
             for reading in readings(seen)
         )
 
@@ -87,8 +98,28 @@ def readings(seen: str) -> tuple[Reading, ...]:
             if "-module" in file
             else (Reading(name + ("" if ended else HOLE), file, ""),)
         )
-    found = (match.groupdict() for pattern in _GENERATED if (match := pattern.fullmatch(seen)))
-    return tuple(Reading(parts["name"], parts.get("file", ""), parts.get("hash", "")) for parts in found)
+    return (*_read_by(_GENERATED, seen), *_splits(seen), *_read_by(_LESS_TELLING, seen))
+
+
+def _read_by(patterns: tuple[re.Pattern[str], ...], seen: str) -> Iterator[Reading]:
+    found = (match.groupdict() for pattern in patterns if (match := pattern.fullmatch(seen)))
+    return (Reading(parts["name"], parts.get("file", ""), parts.get("hash", "")) for parts in found)
+
+
+def _splits(seen: str) -> Iterator[Reading]:
+    """Both the file's name and the class's may hold underscores, so any of them may be the one between the two."""
+    if found := _FILE_NAME_HASH.fullmatch(seen):
+        for gap in re.finditer(r"(?<=[^_])_++(?=.)", found[1]):
+            yield Reading(found[1][gap.end() :], found[1][: gap.start()], "")
+
+
+@lru_cache(maxsize=4096)
+def _names_sheet(file: str, module: str) -> bool:
+    """Bundlers put `-` or `_` for the dots and brackets in a file's name, and may put its folders before it."""
+    name = module.rpartition("/")[2]
+    stems = name.partition(".")[0], name.rpartition(".")[0].removesuffix(".module")
+    shown, *written = (re.sub(r"[\W_]", "", each) for each in (file, *stems))
+    return stems[0] in _NAMELESS_SHEETS or shown.endswith(tuple(written))
 
 
 def module_hash(source: bytes) -> str:
@@ -106,6 +137,25 @@ def module_hash(source: bytes) -> str:
 def folded(name: str) -> str:
     """Modules may export `sub-title` as `subTitle`."""
     return name.replace("-", "").lower()
+
+
+def class_prop(props: Obj) -> Value:
+    """What an element's props make its classes. Preact and Solid take `class` too, also through a spread."""
+    usual, fields = props.get("className"), props.fields
+    if "class" not in fields or is_null(other := props.get("class")):
+        return usual
+    if "className" not in fields:
+        return other
+    # Of two that are written, the later one wins. One that is not written is a wrapper's, which joins them.
+    return one_of((usual, other)) if fields["className"].entry else Joined((usual, SPACE, other))
+
+
+def local_classes(module: str, names: Value) -> Value:
+    """The classes of a CSS module that a text names, as `styleName` does."""
+    found = classes_in(names)
+    each = [(ModuleClass(module, use.name), use.certain) for use in found.uses]
+    each += [(ModuleClass(module, HOLE), False)] * found.open
+    return Joined(part for name, certain in each for part in (SPACE, name if certain else one_of((name, EMPTY))))
 
 
 def classes_in(value: Value) -> Classes:

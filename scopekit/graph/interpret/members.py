@@ -7,6 +7,7 @@ from functools import partial
 
 from scopekit.graph.interpret import lists
 from scopekit.graph.interpret.builtins import external
+from scopekit.graph.interpret.classes import local_classes
 from scopekit.graph.interpret.evaluate import call
 from scopekit.graph.interpret.operators import COMPUTED, as_list
 from scopekit.graph.interpret.values import (
@@ -36,6 +37,7 @@ from scopekit.graph.interpret.values import (
 )
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import STYLE_SUFFIXES
+from scopekit.parsers.summary import LOCAL_CLASSES
 
 _STRING_METHODS: dict[str, Callable[..., str | bool | list[str]]] = {
     "toUpperCase": str.upper,
@@ -67,6 +69,8 @@ def member(owner: Value, key: str) -> Value:
     if type(owner) is Namespace:
         if key == "then":
             return Native(lambda arguments, frame: call(argument(arguments, 0), [owner], frame))
+        if key == LOCAL_CLASSES:
+            return Native(lambda arguments, _: local_classes(owner.path, argument(arguments, 0)))
         return owner.get(key)
     if type(owner) is Markup:
         return owner.props if key == "props" else owner.kind.value if key == "type" else UNKNOWN

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from scopekit.parsers.javascript.statements import Body
+from scopekit.parsers.javascript.style_names import STYLE_NAME, with_style_names
 from scopekit.parsers.javascript.text import jsx_text, markup_value, string_value
 from scopekit.parsers.positions import Columns
 from scopekit.parsers.summary import (
@@ -46,6 +47,7 @@ _HANDLER = re.compile(r"on[A-Z]|ref$")
 _OPERATORS = {b"===": "==", b"!==": "!="} | {
     symbol.encode(): symbol for symbol in ("&&", "||", "??", "==", "!=", "+", "-", "<", "<=", ">", ">=")
 }
+_REACT_NAMES = {"class": "className", "for": "htmlFor"}  # Preact and Solid spell them as HTML does.
 _MOUNT_CALLS = {"render", "hydrate", "hydrateRoot"}
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
 
@@ -62,6 +64,7 @@ class Lowering:
         self.too_deep: Diagnostic | None = None
         self.depth = 0
         self._columns = Columns(source)
+        self._has_style_names = STYLE_NAME.encode() in source
         self._names: dict[bytes, Name] = {}
 
     def text(self, node: Node) -> str:
@@ -282,12 +285,14 @@ class Lowering:
         for child in opening.named_children:
             kind = child.type
             if kind == "jsx_attribute":
-                attributes.append(self._attribute(child))
+                attributes.append(self._attribute(child, tag is label))
             elif kind == "jsx_expression":
                 attributes.append(Spread(self._inner(child)))
+        if self._has_style_names:
+            attributes = with_style_names(attributes, self.imports, tag is label)
         return self._keep(node, tag, label, tuple(attributes), children)
 
-    def _attribute(self, node: Node) -> Entry:
+    def _attribute(self, node: Node, is_tag: bool) -> Entry:
         parts = node.named_children
         key, given = self.name(parts[0]).name, parts[-1]
         start, end = node.start_byte, node.end_byte
@@ -302,7 +307,7 @@ class Lowering:
             value = UNKNOWN_EXPR
         else:
             value = self._inner(given) if given.type == "jsx_expression" else self.lower(given)
-        return Entry(key, value, start, end)
+        return Entry(_REACT_NAMES.get(key, key) if is_tag else key, value, start, end)
 
     def _keep(
         self, node: Node, tag: str | Expr, label: str, attributes: tuple[Entry | Spread, ...], content: tuple[Expr, ...]
