@@ -26,6 +26,7 @@ from scopekit.graph.interpret.values import (
     text_of,
     verdict,
 )
+from scopekit.parsers.summary import REORDERED, REWRITTEN
 
 COMPUTED = "\0"
 """Starts the key of a field whose real key is not known."""
@@ -34,12 +35,41 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
+    if symbol in (REORDERED, REWRITTEN):
+        return _changed_in_place(left, [text_of(key) for key in as_list(right).items], symbol == REWRITTEN)
     lefts, rights = options(left), options(right)
     if symbol == "+" and not (any(map(_is_number, lefts)) and any(map(_is_number, rights))):
         return Joined((left, right)) if any(map(_is_text, (*lefts, *rights))) else UNKNOWN
     if len(lefts) * len(rights) > _MAX_PAIRS:
         return UNKNOWN
     return one_of(_on_pair(symbol, first, second) for first in lefts for second in rights)
+
+
+def _changed_in_place(value: Value, keys: list[str | None], may_grow: bool) -> Value:
+    """The value, once the list that `keys` lead to has lost its order. Anything but a list stays as it is."""
+
+    def inner(part: Value) -> Value:
+        return _changed_in_place(part, keys[1:], may_grow)
+
+    def inner_field(field: Field) -> Field:
+        changed = Field(lambda: inner(field.value), field.path, field.entry)
+        changed.key = field.key
+        return changed
+
+    if type(value) is OneOf:
+        each = tuple(_changed_in_place(option, keys, may_grow) for option in value.options)
+        return value if each == value.options else one_of(each)
+    if type(value) is Items and keys:
+        return Items(type(item)(inner(item.item)) if isinstance(item, Maybe) else inner(item) for item in value.items)
+    if type(value) is Items:
+        rows = [*map(bare, value.items), *[UNKNOWN] * may_grow]
+        return Items([Many(one_of(rows))]) if rows else value
+    if type(value) is not Obj or not keys:
+        return value
+    changed = {key: inner_field(field) for key, field in value.fields.items() if keys[0] in (None, key)}
+    record = Obj(value.fields | changed, value.open, value.absent)
+    record.path, record.start, record.end = value.path, value.start, value.end
+    return record if changed else value
 
 
 def _on_pair(symbol: str, left: Value, right: Value) -> Value:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from scopekit.parsers.javascript.mutations import Mutations
 from scopekit.parsers.javascript.statements import Body
 from scopekit.parsers.javascript.style_names import STYLE_NAME, with_style_names
 from scopekit.parsers.javascript.text import jsx_text, markup_value, string_value
@@ -55,8 +56,9 @@ FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "m
 class Lowering:
     """One file's lowering, and what it collects on the way."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, root: Node | None = None) -> None:
         self.source = source
+        self.mutations = Mutations(source, root)
         self.elements: list[Element] = []
         self.functions: list[Function] = []
         self.mounts: list[Expr] = []
@@ -327,6 +329,7 @@ class Lowering:
         before = len(self.elements)
         bindings = self.parameters(node)
         result = Body(self, bindings).run(body) if body.type == "statement_block" else self.lower(body)
+        self.mutations.apply(bindings, node.start_byte, node.end_byte)
         function = Function(
             self.text(own_name) if own_name else name, Block(bindings, result), node.start_byte, node.end_byte
         )
@@ -410,6 +413,7 @@ class Lowering:
             elif type(value) is Function:
                 members.append(Entry(key, Call(value, ()) if "get" in words else value, 0, 0))
         block = Block({"this": Record(tuple(members), 0, 0)}, Call(Member(Name("this"), "render"), ()))
+        self.mutations.apply(block.bindings, node.start_byte, node.end_byte)
         function = Function(self.text(own_name) if own_name else "", block, node.start_byte, node.end_byte)
         self.functions.append(function)
         return Call(Member(Name("Object"), "assign"), (function, Record(tuple(statics), 0, 0))) if statics else function

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 
 def summarize_module(source: bytes, suffix: str) -> Summary:
     tree, source, broken_rows = parse_around_errors(source, suffix)
-    module = _Module(source)
+    module = _Module(source, tree.root_node)
     for statement in tree.root_node.named_children:
         module.read(statement, is_data=suffix == ".json")
     module.body.finish()
     lowering = module.lowering
+    lowering.mutations.apply(module.bindings, 0, len(source))
     diagnostics = [
         Diagnostic("syntax-error", "This does not parse, so elements near it may be missed.", row + 1)
         for row in broken_rows
@@ -39,8 +40,8 @@ def summarize_module(source: bytes, suffix: str) -> Summary:
 
 
 class _Module:
-    def __init__(self, source: bytes) -> None:
-        self.lowering = Lowering(source)
+    def __init__(self, source: bytes, root: Node) -> None:
+        self.lowering = Lowering(source, root)
         self.bindings: dict[str, Expr] = {}
         self.exports: dict[str, Expr] = {}
         self.reexports: list[str] = []

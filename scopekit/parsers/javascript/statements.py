@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _ALWAYS = Literal(True, 0, 0)
 _EMPTY = Array(())
 _NO_TEXT = Literal("", 0, 0)
-_MATTERS = re.compile(rb"return|\.push\(|\.unshift\(|\.forEach\(|[^=!<>]=[^=>]|</|/>|import\(|continue|break")
+_MATTERS = re.compile(rb"return|\.push\(|\.unshift\(|\.forEach\(|\.sort\(|[^=!<>]=[^=>]|</|/>|import\(|continue|break")
 _LOOPS = {"for_statement", "for_in_statement", "while_statement", "do_statement"}
 
 
@@ -125,7 +125,13 @@ class Body:
         self._around.append(context)
         for statement in statements:
             self.statement(statement)
-        self._around.pop()
+        self._leave(statements)
+
+    def _leave(self, statements: list[Node | None]) -> None:
+        context = self._around.pop()
+        if not isinstance(context, Guard) and statements and (first := statements[0]) and (last := statements[-1]):
+            bindings, over = (context.bindings, context.over) if isinstance(context, Loop) else (context, None)
+            self.lowering.mutations.apply(bindings, first.start_byte, last.end_byte, over)
 
     def _bindings(self) -> dict[str, Expr]:
         return next(context for context in reversed(self._around) if isinstance(context, dict))
@@ -205,7 +211,7 @@ class Body:
             owner, method = callee.named_children[0], lowering.text(callee.named_children[-1])
             arguments = [child for child in given.named_children if child.type != "comment"]
             if method in ("push", "unshift") and owner.type == "identifier":
-                return self._push(lowering.text(owner), arguments, at_end=method == "push")
+                return self._push(owner, arguments, at_end=method == "push")
             if method == "forEach" and arguments and arguments[-1].type in ("arrow_function", "function_expression"):
                 return self._for_each(owner, arguments)
         if lowering.has_markup(node):
@@ -223,7 +229,7 @@ class Body:
         self._callbacks += 1
         (self.statement if body.type == "statement_block" else self._effect)(body)
         self._callbacks -= 1
-        self._around.pop()
+        self._leave([body])
 
     def _earlier(self, name: str, at: Node) -> tuple[dict[str, Expr], Name, list[dict[str, Expr] | Guard | Loop]]:
         """The bindings that hold `name`, an alias for its value so far, and what stands between there and here."""
@@ -235,14 +241,16 @@ class Body:
                 return bindings, Name(alias), self._around[:depth:-1]
         return {}, Name(name), []
 
-    def _push(self, name: str, arguments: list[Node], at_end: bool) -> None:
+    def _push(self, owner: Node, arguments: list[Node], at_end: bool) -> None:
         if not arguments:
             return
-        lower = self.lowering.lower
+        name, lower = self.lowering.text(owner), self.lowering.lower
         added: Expr = Array(
             tuple(Spread(lower(item)) if item.type == "spread_element" else lower(item) for item in arguments)
         )
         bindings, earlier, between = self._earlier(name, arguments[0])
+        if bindings:
+            self.lowering.mutations.followed(owner)
         parts = (Spread(earlier), Spread(_added(added, between, _EMPTY)))
         bindings[name] = Block({name: earlier}, Array(parts if at_end else parts[::-1]))
 

@@ -19,6 +19,8 @@ from scopekit.parsers.python.expressions import Lowering, destructure
 from scopekit.parsers.python.syntax import Tree, calls_base, first_name, last_name
 from scopekit.parsers.summary import (
     NOTHING,
+    REORDERED,
+    REWRITTEN,
     UNKNOWN_EXPR,
     Argument,
     Array,
@@ -29,12 +31,15 @@ from scopekit.parsers.summary import (
     Expr,
     Literal,
     Name,
+    Operation,
     Record,
     Repeat,
 )
 
 _ADDED = "+"  # Before a name: what this turn of the enclosing loop has added to that list.
 _MUTATORS = {"add", "append", "clear", "extend", "insert", "pop", "remove", "reverse", "setdefault", "sort", "update"}
+_REORDERS = {"pop", "remove", "reverse", "sort"}
+_ONLY_READ = {"print", "debug", "info", "warning", "error", "__init__", *_MUTATORS}
 _ROUTES = {"delete", "get", "patch", "post", "put", "route", "rt"}
 
 
@@ -51,10 +56,30 @@ class Module:
         """Each name that was given a new value other than by adding to a list, in order."""
         self.serial = count()
         self._effects = sorted((tree.span(node)[0], word) for node in tree.nodes for word in _effects_of(node))
+        self._changes = [(tree.span(node)[0], *change) for node in tree.nodes for change in _changes_of(node)]
+
+    def changes_in(self, statements: Sequence[cst.CSTNode]) -> dict[str, str]:
+        """The names whose lists may be changed in place there, each with the operator that says how."""
+        if not (statements and self._changes):
+            return {}
+        start, end = self.lowering.span(statements[0])[0], self.lowering.span(statements[-1])[1]
+        found = sorted((operator == REWRITTEN, name) for at, name, operator in self._changes if start <= at < end)
+        return {name: REWRITTEN if may_grow else REORDERED for may_grow, name in found}
 
     def effects_in(self, node: cst.CSTNode) -> set[str]:
         start, end = (bisect_left(self._effects, (offset, "")) for offset in self.lowering.span(node))
         return {word for _, word in self._effects[start:end]}
+
+
+def _changes_of(node: cst.CSTNode) -> Iterator[tuple[str, str]]:
+    match node:
+        case cst.Call(func=cst.Attribute(value=cst.Name(value=name), attr=cst.Name(value=method))):
+            if method in _REORDERS or method == "insert":
+                yield name, REORDERED if method in _REORDERS else REWRITTEN
+        case cst.Expr(value=cst.Call() as call) if last_name(call.func) not in _ONLY_READ:
+            # A function whose result is dropped is called for what it does, perhaps to its arguments.
+            given = (each.value for each in call.args if not each.star)
+            yield from ((each.value, REWRITTEN) for each in given if isinstance(each, cst.Name))
 
 
 def _effects_of(node: cst.CSTNode) -> Iterator[str]:
@@ -75,11 +100,16 @@ class Body:
         self._module, self._lowering, self._bindings = module, module.lowering, bindings
         self._is_cut_short = is_cut_short
         """It is a turn of a loop, and may end before its last statement."""
+        self._changed: dict[str, str] = {}
         self._result = self._first_result = self._bind("result", NOTHING)
         """The binding that says what is returned from here on."""
         self._unfilled: dict[str, Name] = {}
 
     def run(self, statements: Sequence[cst.CSTNode]) -> Expr:
+        self._changed = self._module.changes_in(statements)
+        latest = self._lowering.latest
+        for name in sorted(self._changed.keys() & latest.maps[0].keys()):  # Parameters.
+            latest[name] = self._bind(name, self._as_changed(name, latest[name]))
         self._statements(statements)
         # An empty list that nothing here fills is filled somewhere that is not followed.
         self._bindings.update((empty.name, Repeat(UNKNOWN_EXPR)) for empty in self._unfilled.values())
@@ -94,8 +124,12 @@ class Body:
         self._bindings[unique] = value
         return Name(unique)
 
+    def _as_changed(self, name: str, value: Expr) -> Expr:
+        """A change in place counts throughout the body, since a page's functions run many times."""
+        return Operation(self._changed[name], value, idioms.EMPTY) if name in self._changed else value
+
     def _set(self, name: str, value: Expr) -> None:
-        self._lowering.latest[name] = self._bind(name, value)
+        self._lowering.latest[name] = self._bind(name, self._as_changed(name, value))
         self._module.assigned.append(name)
 
     def _statements(self, statements: Sequence[cst.CSTNode]) -> None:
@@ -216,7 +250,7 @@ class Body:
         elif method == "update":
             keywords = Record(tuple(arguments.keywords), 0, 0)
             self._set(owner.value, idioms.merged(self._earlier(owner.value), *given, keywords))
-        else:
+        elif method not in ("sort", "reverse"):
             self._forget(owner)
 
     def _add_to(self, name: str, value: Expr) -> None:
@@ -227,7 +261,7 @@ class Body:
 
     def _extend(self, name: str, items: Expr) -> None:
         latest, held = self._lowering.latest, self._bind("items", items)
-        latest[name] = self._bind(name, idioms.concatenated(self._earlier(name), held))
+        latest[name] = self._bind(name, self._as_changed(name, idioms.concatenated(self._earlier(name), held)))
         if _ADDED + name in latest:
             added = idioms.either(held, idioms.EMPTY) if self._is_cut_short else held
             latest[_ADDED + name] = self._bind(name, idioms.concatenated(latest[_ADDED + name], added))
