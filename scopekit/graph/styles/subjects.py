@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from scopekit.graph.interpret.classes import ClassUse, classes_in, folded
+from scopekit.graph.interpret.classes import ClassUse, class_prop, classes_in, folded
 from scopekit.graph.interpret.values import (
     Const,
     Joined,
@@ -25,6 +25,7 @@ from scopekit.graph.libraries.vocabulary import tags_of
 from scopekit.graph.render.nodes import Node, Text, leaves
 from scopekit.graph.styles.matching import MAYBE, NO, YES, Subject, agreed, name_matches, value_matches
 from scopekit.graph.styles.names import STATE, ModuleName, Names
+from scopekit.graph.styles.scripted import ScriptedClasses
 from scopekit.graph.styles.selectors import AttributeTest, ClassTest
 from scopekit.parsers.css.sheet import HOLE, SELF
 from scopekit.parsers.summary import Entry, Literal
@@ -51,8 +52,8 @@ def styled_name(layer: StyledClass) -> str:
 class Subjects:
     """Gives each node one subject, so that the matcher can remember its answers."""
 
-    def __init__(self, names: Names) -> None:
-        self.names = names
+    def __init__(self, names: Names, scripted: ScriptedClasses | None = None) -> None:
+        self.names, self.scripted = names, scripted
         self._written: dict[Node, Written] = {}
         self.html = Outside(names, "html", ())
         self.body = Outside(names, "body", (self.html,))
@@ -197,6 +198,14 @@ class Written(Subject):
             )
             for key in self._names.exported(use.module, use.name) if use.module else [("", use.name)]:
                 found[key] = max(found.get(key, NO), YES if is_kept and HOLE not in use.name else MAYBE)
+        scripted = self._subjects.scripted
+        for change, names in scripted.changes_to(self.node) if scripted else ():
+            if change.overwrites and change.receiver.kind != "unknown":
+                found = dict.fromkeys(found, MAYBE)
+            for module, name in names:
+                for key in self._names.exported(module, name) if module else [("", name)]:
+                    if change.removes if key in found else change.adds:
+                        found[key] = MAYBE
         return found
 
     @cached_property
@@ -256,7 +265,7 @@ class Written(Subject):
         values = [
             field.value
             for key, field in self.node.props.fields.items()
-            if "class" in key.lower() and key != "className"
+            if "class" in key.lower() and key not in ("class", "className")
         ]
         values += [field.value for value in values if type(value) is Obj for field in value.fields.values()]
         return [use for value in values for use in classes_in(value).uses] if self.node.gap else []
@@ -314,7 +323,7 @@ class Written(Subject):
         node = self.node
         if test.operator == "~=":
             return self.has_class(ClassTest(test.value, ""))
-        found = agreed(outcome for option in options(node.attribute("className")) for outcome in _gives(test, option))
+        found = agreed(outcome for option in options(class_prop(node.props)) for outcome in _gives(test, option))
         if found == MAYBE and test.operator == "*=" and " " not in test.value and not self.patterns:
             found = max((has for (_, name), has in self.classes.items() if test.value in name), default=NO)
             return max(found, MAYBE * node.classes.open)
