@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from scopekit.graph.interpret.classes import Classes, classes_in
+from scopekit.graph.interpret.classes import Classes, class_prop, classes_in
 from scopekit.graph.interpret.values import Markup, Obj, Row, StyledClass, Value
 from scopekit.graph.libraries.shapes import GAP
 
@@ -177,7 +177,7 @@ class Node:
     @property
     def classes(self) -> Classes:
         if self._classes is None:
-            self._classes = classes_in(self.props.get("className"))
+            self._classes = classes_in(class_prop(self.props))
         return self._classes
 
     @property

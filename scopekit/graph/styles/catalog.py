@@ -19,6 +19,7 @@ from scopekit.graph.styles.loading import Bundle, Loading, is_module
 from scopekit.graph.styles.matching import MAYBE, YES, Matcher, Subject, at_rest, states
 from scopekit.graph.styles.names import Names
 from scopekit.graph.styles.own import Own, OwnStyles
+from scopekit.graph.styles.scripted import ScriptedClasses
 from scopekit.graph.styles.selectors import Compound, Selector, parse_selector, readable_selectors
 from scopekit.graph.styles.shelf import Entry, Shelf
 from scopekit.graph.styles.sighted import Scene, Sighted, Sighting
@@ -68,7 +69,7 @@ class Catalog:
 
     def forget_nodes(self) -> None:
         self.forests_dropped = self._graph.forests_dropped
-        self._subjects = Subjects(self.names)
+        self._subjects = Subjects(self.names, ScriptedClasses(self._graph.index, self._graph.resolver))
         self.layers = cache(lambda node: list(self.own.layers(node)))
         filled = OwnStyles(self._graph.index, fills_holes=True)
         self._filled_layers = cache(lambda node: list(filled.layers(node)))

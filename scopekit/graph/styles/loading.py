@@ -16,6 +16,7 @@ from scopekit.graph.index.recall import recall_part
 from scopekit.graph.project import Graph
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.graph.styles.matching import MAYBE, NO, YES
+from scopekit.graph.styles.plain_modules import is_used_as_module
 from scopekit.graph.styles.shelf import Shelf
 from scopekit.parsers.css.sheet import Load, Rule, Sheet, Statement
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
@@ -43,7 +44,7 @@ class Bundle:
     ) -> None:
         self._loading = loading
         self.path = path
-        self.module = path if is_module(path) else ""
+        self.module = path if loading.is_module(path) else ""
         self.rules = rules
         self.layers = tuple(layers)
         self.has_tailwind = has_tailwind
@@ -87,6 +88,9 @@ class Loading:
     @property
     def _max_importers(self) -> int:
         return MAX_IMPORTERS if self._graph.is_large else sys.maxsize
+
+    def is_module(self, path: str) -> bool:
+        return is_module(path) or is_used_as_module(self._index, self._resolver, path)
 
     def package_of(self, path: str) -> str | None:
         return self._resolver.packages.scope(path.rpartition("/")[0]).package
