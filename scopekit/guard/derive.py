@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 from scopekit.graph.interpret.values import Closure, Markup, Obj
 from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.catalog import styles_of
-from scopekit.graph.styles.loading import is_module
 from scopekit.guard.paths import design_around
 from scopekit.guard.rule_reach import users_beyond
 from scopekit.guard.rules import subject_names
@@ -279,7 +278,8 @@ def _own_selectors(territory: Territory, written: list[Node]) -> dict[str, list[
     likely = (
         key
         for key in rules
-        if min((len(writers(name[1:])) for name in subject_names(key[1])), default=0) <= 3 or is_module(key[0])
+        if min((len(writers(name[1:])) for name in subject_names(key[1])), default=0) <= 3
+        or catalog.loading.is_module(key[0])
     )
     for path, selector in islice(likely, MAX_OWN_RULES):
         rule = rules[path, selector]

@@ -15,6 +15,7 @@ from scopekit.graph.index.index import module_name
 from scopekit.graph.interpret import members
 from scopekit.graph.interpret.builtins import GLOBALS, external
 from scopekit.graph.interpret.evaluate import Scope, evaluate
+from scopekit.graph.interpret.oversized import Oversized
 from scopekit.graph.interpret.values import UNKNOWN, Closure, External, ModuleClass, Namespace, Value, one_of
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.parsers.dialects import PARSED_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
@@ -32,6 +33,7 @@ class Linker:
 
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self.index, self.resolver, self.memory = index, resolver, index.memory
+        self.oversized = Oversized()
         self.fuel = self.open_calls = 0
 
     @derived_object
@@ -97,6 +99,7 @@ class Module:
         self.summary = linker.index.summary(path)
         self.scope = Scope(self, self.summary.bindings)
         self.views: dict[object, View] = {}
+        linker.oversized.forget(path)
         self._cell = linker.memory.reader
         self._searches: dict[int, list[str]] = {}
         self._exports: dict[str, Value | None] = {}

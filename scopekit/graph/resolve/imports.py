@@ -34,6 +34,7 @@ class Resolver:
     @derived
     def _resolve(self, folder: str, suffix: str, specifier: str) -> str | None:
         found = next(filter(self._index.exists, self._candidates(folder, suffix, specifier)), None)
+        found = found and next(filter(self._index.exists, [self.packages.for_browser(found)]), found)
         return None if found is None or "node_modules/" in found else self._real(found)
 
     @derived
@@ -51,11 +52,13 @@ class Resolver:
         """Those and perhaps others, judged by the words in them. No file is read."""
         index, folder, names = self._index, path.rpartition("/")[0], self._names_of(path)
         loaders = {found for name in names for found in index.importing(name)}.union(index.importing_place(path))
+        loaders.update(found for other in self.packages.replaced_by(path) for found in index.importing_place(other))
         if module_name(path) != path.rpartition("/")[2].partition(".")[0]:  # An entry point goes by its folder.
             loaders.update(index.importing_place(folder))
             loaders.update(found for found in index.importing(".") if found.startswith(child(folder, "")))
         if (package := self.packages.scope(folder).package) is not None and path in self._fixed_names(package):
             loaders.update(index.importing_place(package))
+        loaders.update(found for other in self.packages.replaced_by(path) for found in index.importing_place(other))
         if path.endswith(SCRIPT_SUFFIXES):
             loaders = {found for found in loaders if found.endswith(SCRIPT_SUFFIXES)}
         others = index.with_suffix(*DOCUMENT_SUFFIXES, ".py")
@@ -67,6 +70,7 @@ class Resolver:
         """A specifier that leads to the file holds one of these, unless it is all dots and slashes."""
         folder, _, name = path.rpartition("/")
         names = {module_name(path).lstrip("_"), name.partition(".")[0].lstrip("_")} - {""}
+        names.update(map(module_name, self.packages.replaced_by(path)))
         homes = {self.packages.settings_home(folder), "", *self.packages.local_packages(folder).values()}
         return names.union(*(self._fixed_names(home).get(path, ()) for home in homes)) - {"."}
 
@@ -109,7 +113,8 @@ class Resolver:
 
             specifier = unquote(specifier.partition("#")[0])
         for place in self._places(folder, suffix, specifier):
-            yield from self._files_at(place, suffix in STYLE_SUFFIXES, specifier.rpartition("/")[2] in ("", ".", ".."))
+            is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+            yield from self._files_at(place, self.packages.extensions(folder), suffix in STYLE_SUFFIXES, is_folder)
 
     def _places(self, folder: str, suffix: str, specifier: str) -> Iterator[str]:
         packages = self.packages
@@ -130,7 +135,9 @@ class Resolver:
                 if above == package:
                     break
 
-    def _files_at(self, place: str, is_style: bool, is_folder: bool, follow_manifest: bool = True) -> Iterator[str]:
+    def _files_at(
+        self, place: str, endings: tuple[str, ...], is_style: bool, is_folder: bool, follow_manifest: bool = True
+    ) -> Iterator[str]:
         folder, _, name = place.rpartition("/")
         stem, suffix = posixpath.splitext(place)
         if not is_folder:
@@ -140,14 +147,14 @@ class Resolver:
                     yield from (place + ending, child(folder, f"_{name}{ending}"))
             else:
                 yield from (stem + ending for ending in COMPILED_FROM.get(suffix, ()))
-                yield from (place + ending for ending in (*SCRIPT_SUFFIXES, ".json"))
+                yield from (place + ending for ending in endings)
         if name not in ("", "..") and self._index.kind(place) != "folder":
             return
         if follow_manifest:
             for entry in self.packages.entry_points(place):
-                files = self._files_at(entry, is_style, False, False)
+                files = self._files_at(entry, endings, is_style, False, False)
                 yield from (file for file in files if file.endswith(STYLE_SUFFIXES) == is_style)
-        names = ("_index.scss", "index.scss", "index.css") if is_style else ("index" + s for s in SCRIPT_SUFFIXES)
+        names = ("_index.scss", "index.scss", "index.css") if is_style else ("index" + s for s in endings)
         yield from (child(place, name) for name in names)
 
     def _python_modules(self, folder: str, specifier: str) -> Iterator[str]:

@@ -20,6 +20,7 @@ from scopekit.graph.styles.matching import MAYBE, NO, YES, Matcher, Subject, at_
 from scopekit.graph.styles.names import Names
 from scopekit.graph.styles.own import Own, OwnStyles
 from scopekit.graph.styles.prospects import Prospects
+from scopekit.graph.styles.scripted import ScriptedClasses
 from scopekit.graph.styles.selectors import Selector, parse_selector, readable_selectors
 from scopekit.graph.styles.shelf import Entry, Shelf
 from scopekit.graph.styles.sighted import Scene, Sighted, Sighting
@@ -55,7 +56,7 @@ class Catalog:
         self.own = OwnStyles(graph.index)
         self._prospects = Prospects(graph, self.names, self.loading)
         self._served = 0
-        self._subjects = Subjects(self.names)
+        self._subjects = Subjects(self.names, ScriptedClasses(graph.index, graph.resolver))
         self.layers = cache(lambda node: list(self.own.layers(node)))
         filled = OwnStyles(self._graph.index, fills_holes=True)
         self._filled_layers = cache(lambda node: list(filled.layers(node)))

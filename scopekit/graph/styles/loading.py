@@ -17,6 +17,7 @@ from scopekit.graph.index.lasting import lasting
 from scopekit.graph.project import Graph
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.graph.styles.matching import MAYBE, NO, YES
+from scopekit.graph.styles.plain_modules import is_used_as_module
 from scopekit.graph.styles.shelf import Filing, Shelf
 from scopekit.parsers.css.sheet import Load, Rule, Sheet, Statement
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES, SCRIPT_SUFFIXES, STYLE_SUFFIXES
@@ -56,7 +57,7 @@ class Bundle:
     def __init__(self, loading: Loading, path: str, contents: Contents) -> None:
         self._loading = loading
         self.path = path
-        self.module = path if is_module(path) else ""
+        self.module = path if loading.is_module(path) else ""
         self.rules, self.layers, self.has_tailwind, self.faults = contents
 
     @cached_property
@@ -86,6 +87,10 @@ class Loading:
         """What went wrong in expanding a Sass sheet with its imports."""
         holders = self.bundles_holding(path) if path.endswith(".scss") else ()
         return next((each.faults[path] for each in holders if path in each.faults), [])
+
+    @derived
+    def is_module(self, path: str) -> bool:
+        return is_module(path) or is_used_as_module(self._index, self._resolver, path)
 
     def package_of(self, path: str) -> str | None:
         return self._resolver.packages.scope(path.rpartition("/")[0]).package
@@ -173,7 +178,7 @@ class Loading:
 
     @derived
     def _filing(self, paths: tuple[str, ...]) -> Filing:
-        return Filing([(path if is_module(path) else "", self._contents(path).rules) for path in paths])
+        return Filing([(path if self.is_module(path) else "", self._contents(path).rules) for path in paths])
 
     @derived
     def _documents_in(self, package: str | None) -> list[str]:

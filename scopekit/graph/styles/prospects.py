@@ -14,8 +14,8 @@ from scopekit.graph.interpret.classes import readings
 from scopekit.graph.libraries.users import users_of_class, users_of_tag
 from scopekit.graph.reach.callers import is_test
 from scopekit.graph.render.nodes import Node, nodes_in
-from scopekit.graph.styles.loading import is_module
 from scopekit.graph.styles.selectors import Compound, Selector
+from scopekit.graph.styles.subjects import ANY_MODULE
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class Prospects:
     def _sources(self, compound: Compound) -> _Sources | None:
         """The files that may give an element the rarest of a compound's names; None if it has no name."""
         for test in compound.classes:
-            if is_module(test.module):
+            if test.module not in ("", ANY_MODULE):
                 return _Sources(self._loading.users_of_module(test.module))
         names = [test.name for test in compound.classes] + list(compound.ids)
         names += [test.value for test in compound.attributes if test.operator == "=" and test.name != "type"]

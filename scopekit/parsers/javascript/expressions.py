@@ -9,7 +9,9 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from scopekit.parsers.javascript.mutations import Mutations
 from scopekit.parsers.javascript.statements import Body
+from scopekit.parsers.javascript.style_names import STYLE_NAME, with_style_names
 from scopekit.parsers.javascript.text import jsx_text, markup_value, string_value
 from scopekit.parsers.positions import Columns
 from scopekit.parsers.summary import (
@@ -46,6 +48,7 @@ _HANDLER = re.compile(r"on[A-Z]|ref$")
 _OPERATORS = {b"===": "==", b"!==": "!="} | {
     symbol.encode(): symbol for symbol in ("&&", "||", "??", "==", "!=", "+", "-", "<", "<=", ">", ">=")
 }
+_REACT_NAMES = {"class": "className", "for": "htmlFor"}  # Preact and Solid spell them as HTML does.
 _MOUNT_CALLS = {"render", "hydrate", "hydrateRoot"}
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
 
@@ -53,8 +56,9 @@ FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "m
 class Lowering:
     """One file's lowering, and what it collects on the way."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, root: Node | None = None) -> None:
         self.source = source
+        self.mutations = Mutations(source, root)
         self.elements: list[Element] = []
         self.functions: list[Function] = []
         self.mounts: list[Expr] = []
@@ -62,6 +66,7 @@ class Lowering:
         self.too_deep: Diagnostic | None = None
         self.depth = 0
         self._columns = Columns(source)
+        self._has_style_names = STYLE_NAME.encode() in source
         self._names: dict[bytes, Name] = {}
 
     def text(self, node: Node) -> str:
@@ -282,12 +287,14 @@ class Lowering:
         for child in opening.named_children:
             kind = child.type
             if kind == "jsx_attribute":
-                attributes.append(self._attribute(child))
+                attributes.append(self._attribute(child, tag is label))
             elif kind == "jsx_expression":
                 attributes.append(Spread(self._inner(child)))
+        if self._has_style_names:
+            attributes = with_style_names(attributes, self.imports, tag is label)
         return self._keep(node, tag, label, tuple(attributes), children)
 
-    def _attribute(self, node: Node) -> Entry:
+    def _attribute(self, node: Node, is_tag: bool) -> Entry:
         parts = node.named_children
         key, given = self.name(parts[0]).name, parts[-1]
         start, end = node.start_byte, node.end_byte
@@ -302,7 +309,7 @@ class Lowering:
             value = UNKNOWN_EXPR
         else:
             value = self._inner(given) if given.type == "jsx_expression" else self.lower(given)
-        return Entry(key, value, start, end)
+        return Entry(_REACT_NAMES.get(key, key) if is_tag else key, value, start, end)
 
     def _keep(
         self, node: Node, tag: str | Expr, label: str, attributes: tuple[Entry | Spread, ...], content: tuple[Expr, ...]
@@ -322,6 +329,7 @@ class Lowering:
         before = len(self.elements)
         bindings = self.parameters(node)
         result = Body(self, bindings).run(body) if body.type == "statement_block" else self.lower(body)
+        self.mutations.apply(bindings, node.start_byte, node.end_byte)
         function = Function(
             self.text(own_name) if own_name else name, Block(bindings, result), node.start_byte, node.end_byte
         )
@@ -405,6 +413,7 @@ class Lowering:
             elif type(value) is Function:
                 members.append(Entry(key, Call(value, ()) if "get" in words else value, 0, 0))
         block = Block({"this": Record(tuple(members), 0, 0)}, Call(Member(Name("this"), "render"), ()))
+        self.mutations.apply(block.bindings, node.start_byte, node.end_byte)
         function = Function(self.text(own_name) if own_name else "", block, node.start_byte, node.end_byte)
         self.functions.append(function)
         return Call(Member(Name("Object"), "assign"), (function, Record(tuple(statics), 0, 0))) if statics else function
