@@ -7,18 +7,22 @@ the evaluator cannot follow would look the same in both, so each changed part mu
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
+from scopekit.graph.reach.descent import Scent
 from scopekit.graph.reach.influence import influence
+from scopekit.graph.reach.instances import tops_of
 from scopekit.graph.render.nodes import Node
 from scopekit.guard.differences import differing
 from scopekit.guard.markup import CAUSES, Edit
 from scopekit.guard.scope import Region
 from scopekit.guard.spans import Span
-from scopekit.guard.territory import UNFOLLOWED, Territory
+from scopekit.guard.territory import UNFOLLOWED, Territory, descendants
 from scopekit.guard.values import Appearances, shown_by, texts_of, written_within
 from scopekit.guard.verdict import Reason, reason
 from scopekit.parsers.summary import Element, Entry, Function, Literal, Record, Summary, Template
 
+MAX_COMPARED_NODES = 200  # Of a call that makes more, only what it hands something to is compared.
 CODES = {"supply": "shared-token", "styles": "shared-rule", "call": "outside-scope"}
 
 
@@ -32,8 +36,7 @@ def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[
         return
     cut_offs = before.graph.spread.cut_offs + after.graph.spread.cut_offs
     nodes = [
-        side.graph.spread.nodes(side.graph.spread.of_spans(path, [at]))
-        for side, at in zip((before, after), spans, strict=True)
+        _reached(side, path, at, isinstance(new, Element)) for side, at in zip((before, after), spans, strict=True)
     ]
     found = differing((before, after), nodes, _looks)
     held, changed = (
@@ -72,6 +75,19 @@ def _other_importers(territory: Territory, path: str) -> list[str]:
     """The files that import a data file and have no part in making the target."""
     chain = {place[0] for top in territory.tops for place in top.identity}
     return [] if path in chain else [found for found in territory.graph.resolver.importers(path) if found not in chain]
+
+
+def _reached(side: Territory, path: str, span: Span, is_call: bool) -> list[Node]:
+    graph = side.graph
+    if not is_call:
+        return graph.spread.nodes(graph.spread.of_spans(path, [span]))
+    tops = [node for call in graph.instances.written_at(path, span[0]) for node in tops_of(call)]
+    made = list(islice(descendants(tops), MAX_COMPARED_NODES + 1))
+    if len(made) <= MAX_COMPARED_NODES:
+        return made
+    given = influence(tops, Scent(graph.index, {path: [span]}))
+    graph.spread.cut_offs += not given.is_whole
+    return given.nodes
 
 
 def _looks(side: Territory, nodes: list[Node]) -> list[Hashable]:

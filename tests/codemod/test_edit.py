@@ -396,10 +396,18 @@ def test_a_compiled_stylesheet_is_not_written_to(check, sheet, banner):
     )
 
 
-def test_one_instance_is_not_edited_while_some_are_unknown(declines, monkeypatch):
-    monkeypatch.setattr("scopekit.graph.render.renderer.MAX_RENDERS", 5)
-    fixture = f'// file: App.jsx\nconst Dot = () => <i />;\nexport default () => <p id="a">{"<Dot />" * 20}</p>;\n'
-    assert "renders too much" in declines(fixture, "#a", "shared-component", styles={"top": "0"})
+def test_one_instance_is_not_edited_while_some_are_unknown(declines):
+    fixture = """
+        // file: App.jsx
+        import { register } from "plugins";
+        const Dot = () => <i id="a" />;
+        export function Chart() {
+          const chart = register(Dot);
+          return <canvas width={chart.size} />;
+        }
+        export default () => <p><Dot /></p>;
+    """
+    assert "Use --reach all" in declines(fixture, "#a", "shared-component", styles={"top": "0"})
 
 
 def test_look_alikes_under_a_router_are_not_rows(project):

@@ -3,6 +3,7 @@
 import pytest
 
 from scopekit.graph.project import Graph
+from tests.support.markup import all_nodes
 from tests.support.projects import write_project
 
 SCRIPT = """
@@ -24,7 +25,7 @@ app.layout = html.Ol([html.Li(row) for row in rows])
 
 
 def positions(root, files):
-    nodes = Graph(str(write_project(root, files))).forest().nodes
+    nodes = all_nodes(Graph(str(write_project(root, files))))
     return {node.row.position for node in nodes if node.tag == "li"}
 
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from scopekit.graph.render import renderer as render
 from tests.support.markup import marked_project, outline
 
 
 def rendered(root, source, others=""):
     """The content of the `<main>` in `source`."""
     graph, _ = marked_project(root, f"// file: App.jsx\n{source}\n{others}")
-    return outline(next(node for node in graph.forest().nodes if node.tag == "main").content)
+    main = next(each for each in graph.index.summary("App.jsx").elements if each.tag == "main")
+    return outline(graph.instances.of("App.jsx", main.start)[0].content)
 
 
 FORMS = {
@@ -96,9 +96,7 @@ def test_import_cycles_end(tmp_path):
     assert rendered(tmp_path, source, others) == "<?>"
 
 
-def test_exponential_markup_is_cut_off_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(render, "MAX_RENDERS", 2000)
-    levels = "".join(f"const C{n} = () => <div><C{n + 1}/><C{n + 1}/></div>;\n" for n in range(40))
-    graph, _ = marked_project(tmp_path, f"// file: App.jsx\n{levels}const C40 = () => <b/>; export default C0")
-    assert graph.forest().truncated
-    assert len(graph.forest().nodes) < 2000
+def test_exponential_fragments_end_in_unknown_content(tmp_path):
+    levels = "".join(f"const C{n} = () => <><C{n + 1}/><C{n + 1}/></>;\n" for n in range(40))
+    shown = rendered(tmp_path, f"{levels}const C40 = () => <b/>; export default () => <main><C0/></main>")
+    assert shown.startswith("b b") and shown.endswith("?")

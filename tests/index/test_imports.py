@@ -1,6 +1,7 @@
 import pytest
 
 from scopekit.graph.index.index import Index
+from scopekit.graph.project import Graph
 from scopekit.graph.resolve.imports import Resolver
 from tests.support.projects import run_cli, write_project
 
@@ -218,7 +219,7 @@ def test_the_importers_of_some_exports_include_all_that_may_use_them(tmp_path):
     }
     others = {"ui.js": "export const A = 1, B = 2;", "other.js": 'import { B } from "./ui";'}
     resolver = Resolver(Index(str(write_project(tmp_path, users | others))))
-    assert resolver.likely_importers("ui.js", frozenset({"A"})) == sorted(users)
+    assert Graph(str(tmp_path)).callers.possible_takers("ui.js", "A") == sorted(users)
     assert "other.js" in resolver.importers("ui.js")
 
 

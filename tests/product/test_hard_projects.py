@@ -188,11 +188,8 @@ def test_a_branch_switch_under_a_running_server(root):
             assert read_project(root) == before
 
 
-def test_a_large_project_finds_a_class_that_looks_generated(root, monkeypatch):
-    monkeypatch.setattr("scopekit.graph.project.MAX_WHOLE_FILES", 0)
+def test_a_class_that_looks_generated_is_found(root):
     files = {f"src/Part{number}.tsx": 'export default <p className="dialog" />;' for number in range(3)}
     project = Project(write_project(root, files | {"src/Scrim.tsx": 'export default <p className="dialog__scrim" />;'}))
     answer = project.locate("<mentioned-element>\ndom: p.dialog__scrim\n</mentioned-element>")
     assert (answer.status, answer.candidates[0].file) == ("exact", "src/Scrim.tsx")
-    with project.fresh() as graph:
-        assert [list(forest.paths) for forest in graph.cache["forests"].values()] == [["src/Scrim.tsx"]]

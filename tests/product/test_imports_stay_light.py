@@ -38,11 +38,6 @@ def test_a_warm_query(root, arguments):
     assert not imported(root, *arguments) & HEAVY
 
 
-def test_a_repeated_question_is_not_worked_out_again(root):
-    assert "scopekit.graph.render.forest" in imported(root, "owner", ".tag")
-    assert "scopekit.graph.render.forest" not in imported(root, "owner", ".tag")
-
-
 @pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse", "UserPromptSubmit"])
 @pytest.mark.parametrize(
     ("file", "old", "new"), [("App.jsx", "New", "Old"), ("App.jsx", "<i", "<u"), ("app.css", "red", "tan")]

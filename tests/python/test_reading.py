@@ -12,6 +12,7 @@ from scopekit.graph.project import Graph
 from scopekit.graph.render.nodes import Alt, Loop, Node, Text
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import summarize
+from tests.support.markup import all_nodes
 from tests.support.projects import EXAMPLES, position_of, run_cli, write_project
 
 DASH = "from dash import Dash, Input, Output, callback, dcc, html\napp = Dash(__name__)\n"
@@ -47,7 +48,7 @@ def built_outline(value):
 
 
 def page_of(root, files):
-    return outline(Graph(str(write_project(root, files))).forest().tops)
+    return outline(node for node in all_nodes(Graph(str(write_project(root, files)))) if node.parent is None)
 
 
 CONSTANT_PAGES = {

@@ -129,7 +129,5 @@ def test_a_field_of_a_theme_reaches_the_elements_that_take_it(project, line, ele
     assert (found.kind, places(found.elements), found.files) == ("value", elements, ["App.jsx", "theme.js"])
 
 
-@pytest.mark.parametrize("limit", [0, 800])
-def test_a_component_is_found_through_wrappers_and_other_names(project, monkeypatch, limit):
-    monkeypatch.setattr("scopekit.graph.project.MAX_WHOLE_FILES", limit)
+def test_a_component_is_found_through_wrappers_and_other_names(project):
     assert places(project(THEMED).impact("Chip").elements) == ["Chip.jsx:3", "App.jsx:10"]

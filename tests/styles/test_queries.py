@@ -293,13 +293,6 @@ def test_a_broken_file_is_named_and_hides_nothing_else(project):
     assert (places(found.rules), [each.file for each in found.diagnostics]) == (["a.css:1"], ["a.css"])
 
 
-@pytest.mark.parametrize("selector", [".tab", ".tone-warm", "main > .tab", ".box em", "[data-kind=top]", "li"])
-def test_a_large_project_answers_as_a_small_one_does(project, monkeypatch, selector):
-    whole = project(STRUCTURE).owner(selector)
-    monkeypatch.setattr("scopekit.graph.project.MAX_WHOLE_FILES", 0)
-    assert project(STRUCTURE).owner(selector) == whole
-
-
 def test_a_string_stays_on_the_element_that_it_is_written_on(project):
     app = project("""
         // file: index.html
@@ -369,7 +362,7 @@ def test_dash_loads_every_sheet_in_its_assets(project):
 
 
 def test_an_answer_that_was_cut_off_says_so(project, monkeypatch):
-    monkeypatch.setattr("scopekit.graph.render.renderer.MAX_RENDERS", 2)
+    monkeypatch.setattr("scopekit.graph.reach.influence.MAX_STEPS", 2)
     assert [each.code for each in project(STRUCTURE).owner("li").diagnostics] == ["too-large"]
 
 

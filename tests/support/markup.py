@@ -24,12 +24,18 @@ def marked_project(root, fixture):
     return Graph(str(write_project(root, files).resolve())), places
 
 
+def all_nodes(graph):
+    """Every instance of every element of a small project, each with all of its callers."""
+    views = (view for path in graph.index.markup_files() for view in graph.spread.of_file(path))
+    return graph.instances.climb(graph.spread.nodes(views), budget=10_000)
+
+
 def place_of(site):
     return site.path, site.element.line, site.element.column
 
 
 def outline(parts):
-    """A forest's parts on one line: `tag.class(content)`, `[a | b]` for choices, `{a}` for repeats, `?` if unknown."""
+    """Parts on one line: `tag.class(content)`, `[a | b]` for choices, `{a}` for repeats, `?` if unknown."""
     return " ".join(map(_outline, parts))
 
 

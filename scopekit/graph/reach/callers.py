@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from scopekit.graph.frameworks import next as next_js
 from scopekit.graph.frameworks.tanstack import providers_of
 from scopekit.graph.index.derived import derived
-from scopekit.graph.index.disk import is_among
+from scopekit.graph.index.disk import child, is_among
+from scopekit.graph.index.root import ancestors
 from scopekit.graph.reach.references import EXPORT, MOUNT, NOWHERE, Reference, References
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.parsers.summary import Call, Element
@@ -68,8 +69,10 @@ class Callers:
     def possible_takers(self, path: str, export: str) -> list[str]:
         """The files that may take an export, judged by their words."""
         index, found = self.index, self.resolver.likely_importers(path)
-        if path.endswith(".py"):  # Dash finds its pages by their folder.
-            found = sorted({*found, *(each for each in index.mounting_files() if each.endswith(".py"))})
+        if path.endswith(".py"):  # Dash finds its pages by their folder, and a package's barrel is in no search.
+            barrels = (child(folder, "__init__.py") for folder in ancestors(path.rpartition("/")[0]))
+            apps = (each for each in index.mounting_files() if each.endswith(".py"))
+            found = sorted({*found, *apps, *filter(index.exists, barrels)} - {path})
         elif export != "default" and len(found) > 1:
             # A barrel has many importers, and few of them name a given export or pass all of them on.
             found = sorted({*index.mentioning(export), *index.passing_on()}.intersection(found))

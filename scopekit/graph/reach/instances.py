@@ -121,7 +121,7 @@ class Instances:
                     found.update(dict.fromkeys(answer.instances))
                 elif not outermost.is_component:
                     search.go_on_from(group[0])
-                elif any(spot.is_direct for spot in group):
+                elif outermost.holder and any(spot.is_direct for spot in group):
                     is_whole = False
         return Lifted(_counterparts(instance, found), is_whole, opened)
 

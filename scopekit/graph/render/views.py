@@ -85,9 +85,9 @@ class Views:
         if not holders:
             return
         module, unit_at = self._linker.module(path), self._callers.references(path).unit_at
-        for number in self._mount_numbers(path):
-            if any(module.summary.mounts[number] is holder for holder in holders):
-                yield self._of_mount(path, number)
+        for unit in dict.fromkeys(unit_at.get(holder.start, "") for holder in holders):
+            if unit.startswith(MOUNT) and int(unit[1:]) in self._mount_numbers(path):
+                yield self._of_mount(path, int(unit[1:]))
         unit = unit_at.get(holders[0].start, "")
         if self._callers.first_element_of(path, unit) == holders[0].start:
             value = module.summary.bindings.get(unit) or module.summary.exports[unit.removeprefix(EXPORT)]

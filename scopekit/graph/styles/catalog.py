@@ -54,9 +54,10 @@ class Catalog:
         self.loading = Loading(graph)
         self.names = Names(graph, self.rules_in)
         self.own = OwnStyles(graph.index)
-        self._prospects = Prospects(graph, self.names, self.loading)
+        scripted = ScriptedClasses(graph.index, graph.resolver)
+        self._prospects = Prospects(graph, self.names, self.loading, scripted)
         self._served = 0
-        self._subjects = Subjects(self.names, ScriptedClasses(graph.index, graph.resolver))
+        self._subjects = Subjects(self.names, scripted)
         self.layers = cache(lambda node: list(self.own.layers(node)))
         filled = OwnStyles(self._graph.index, fills_holes=True)
         self._filled_layers = cache(lambda node: list(filled.layers(node)))

@@ -7,23 +7,27 @@ makes it. A subject with no name is sought inside the nearest step that has one,
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.interpret.classes import readings
 from scopekit.graph.libraries.users import users_of_class, users_of_tag
 from scopekit.graph.reach.callers import is_test
 from scopekit.graph.render.nodes import Node, nodes_in
-from scopekit.graph.styles.selectors import Compound, Selector
+from scopekit.graph.styles.selectors import Compound, Selector, readable_selectors
 from scopekit.graph.styles.subjects import ANY_MODULE
 from scopekit.parsers.css.sheet import HOLE
+from scopekit.parsers.dialects import STYLE_SUFFIXES
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.styles.loading import Loading
     from scopekit.graph.styles.names import Names
+    from scopekit.graph.styles.scripted import ScriptedClasses
 
 MAX_FILES = 100  # That are rendered for one selector.
+MAX_SHEETS = 12  # That are asked whether a typed class is a module's.
+MAX_GUESSED_FILES = 24  # In which a dependency that is in no table is taken to make a tag.
 MAX_INNER_NODES = 1_500  # That are looked at inside the elements which one step of a selector matches.
 
 
@@ -34,7 +38,8 @@ class _Sources(NamedTuple):
 
 
 class Prospects:
-    def __init__(self, graph: Graph, names: Names, loading: Loading) -> None:
+    def __init__(self, graph: Graph, names: Names, loading: Loading, scripted: ScriptedClasses) -> None:
+        self._scripted, self._following = scripted, set[str]()
         self._graph, self._index, self._names, self._loading = graph, graph.index, names, loading
 
     def of(self, selector: Selector, sheet: str, may_match: Callable[[Node, Selector], int]) -> list[Node]:
@@ -74,7 +79,8 @@ class Prospects:
         spread = self._graph.spread
         paths = self._loading.near(sheet, [path for path in sources.paths if not is_test(path)])
         spread.cut_offs += len(paths) > MAX_FILES
-        return spread.nodes(view for path in paths[:MAX_FILES] for view in spread.of_text(path, sources.spellings))
+        each = (list(spread.of_text(path, sources.spellings)) or spread.of_file(path) for path in paths[:MAX_FILES])
+        return spread.nodes(view for views in each for view in views)
 
     def _may_be_outside(self, compound: Compound) -> bool:
         """Whether it may be the document's own element, or get its name from a script."""
@@ -118,9 +124,25 @@ class Prospects:
             ):
                 paths.update(builders)
                 words.add("}" + name[cut.start() :])
+        sheets = [path for each in local for path in index.mentioning(each) if path.endswith(STYLE_SUFFIXES)]
+        modules = filter(self._loading.is_module, sheets[:MAX_SHEETS])
+        others = {user for module in modules for user in self._loading.users_of_module(module)}
+        others.update(self._scripted_users(name))
+        if others - paths:
+            return _Sources(sorted(paths | others))
         if users := users_of_class(index, name, is_written=bool(writers(name))):
             return _Sources(list(dict.fromkeys([*sorted(paths), *users])))
         return _Sources(sorted(paths), tuple(each.encode(errors="replace") for each in words))
+
+    def _scripted_users(self, name: str) -> Iterator[str]:
+        """The files with the elements that a script may give a class."""
+        for path, receiver in self._scripted.givers_of(name):
+            yield from (path, *self._graph.resolver.importers(path))
+            for selector in readable_selectors(receiver, "") if name not in self._following else ():
+                self._following.add(name)
+                subject = selector.compounds[-1]
+                yield from (self._sources(subject) or self._tag_sources(subject.tag)).paths
+                self._following.discard(name)
 
     def _tag_sources(self, tag: str) -> _Sources:
         index = self._index
@@ -130,4 +152,5 @@ class Prospects:
         written = re.compile(rb"""(?:[<.'"]%s|\b%s)\b""" % (name, name.capitalize()))
         spelled = sorted({*index.mentioning(tag), *index.mentioning(tag.capitalize())})
         paths = [path for path in spelled if len(spelled) > 4 * MAX_FILES or written.search(index.source(path))]
-        return _Sources(list(dict.fromkeys([*paths, *users_of_tag(index, tag)])))
+        known = [*paths, *users_of_tag(index, tag)]
+        return _Sources(list(dict.fromkeys([*known, *index.markup_files()[: max(0, MAX_GUESSED_FILES - len(known))]])))

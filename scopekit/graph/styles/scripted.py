@@ -40,6 +40,13 @@ class ScriptedClasses:
             for path, change in (*self._selecting(node), *self._holding(node)):
                 yield change, list(self._named(path, change))
 
+    def givers_of(self, name: str) -> Iterator[tuple[str, str]]:
+        """Each script that may set a class, with the selector by which it finds the element, if it has one."""
+        for path, changes in self._by_file.items():
+            for change in changes if name.encode(errors="replace") in self._index.source(path) else ():
+                if any(each == name for _, each in self._named(path, change)):
+                    yield path, change.receiver.text if change.receiver.kind == "selector" else ""
+
     @cached_property
     def _by_file(self) -> dict[str, tuple[ClassChange, ...]]:
         return self._changes()

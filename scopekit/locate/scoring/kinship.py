@@ -14,14 +14,13 @@ from scopekit.graph.interpret.values import options, text_of
 from scopekit.graph.libraries import antd
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import CUT
-from scopekit.locate.scoring.lexicon import Lexicon
+from scopekit.locate.scoring.lexicon import ICON_STYLES, Lexicon
 from scopekit.locate.scoring.traits import name_key
 
 _VAGUE_WORDS = frozenset({"core", "design", "icon", "icons", "js", "lab", "material", "react", "system", "ui"})
 _CLASS_PREFIXES = {"antd": "ant", "@ant-design/icons": "anticon", "primereact": "p", "material-ui": "mui"}
 _WITH_TABLES = ("mui", "ant")
 _FULL_WORDS = {"btn": "button"}
-_ICON_STYLES = ("Icon", "Outlined", "Filled")
 _ANT_NAMES = {
     *(root.removeprefix("ant").replace("-", "") for root in antd.ROOT_CLASSES.values()),
     *(part for parts in antd.PARTS.values() for part in parts.split()),
@@ -108,7 +107,7 @@ class Kinship:
         spellings = (
             "".join(titled),
             " ".join(titled),
-            *[f"{''.join(titled)}{each}" for each in _ICON_STYLES if family],
+            *[f"{''.join(titled)}{each}" for each in ICON_STYLES if family],
         )
         return all(word.isalnum() for word in words) and any(
             map(self._lexicon.dependency_named, dict.fromkeys(spellings))

@@ -27,6 +27,7 @@ _CHECKED_FILES = 12  # More are taken on the word of the index.
 _MAX_WORDS = 6
 _MAX_PHRASES = 4
 _NAMING = re.compile(r"id|d|for|name|href|src|alt|title|placeholder|points|aria-label|data-(?!state|side|align).*")
+ICON_STYLES = ("", "Icon", "Outlined", "Filled")
 _LONG_VALUE = 16
 _STAMP_AFFIX = re.compile(r"^(?:Mui|Lucide|Svg)(?=[A-Z])|(?<=[a-z])Root$|\$?\d+$")
 _WRAPPED = re.compile(r"\w+\((.+)\)")
@@ -137,7 +138,10 @@ class Lexicon:
             r"(?:.*__)?([A-Z]\w*)-(?:sc-[\w-]*…?|[a-z0-9]{5,8}-\d+)|css-[a-z0-9]+-([A-Z][a-z]\w*)", name
         ):
             return self.of_component(label[1] or label[2])._replace(kind="class", name=name, is_own=False)
-        for component in components_named_by(name.removesuffix(CUT)):
+        named = components_named_by(name.removesuffix(CUT))
+        for component in (
+            [each + style for each in named for style in ICON_STYLES] if "icon" in name or "lucide" in name else named
+        ):
             if (spelled := self.dependency_named(component)) and not name.startswith("Mui"):
                 return Lead("class", name, "", tuple(self._scripts(spelled)), spelled.split()[0].encode(), False)
         if name.startswith("Mui") and name[3:4].isupper():

@@ -1,8 +1,8 @@
-"""A large project is rendered only around the files in question, and says what it left out."""
+"""Instances are made only where a question leads, and what is left unopened is stood for."""
 
 import pytest
 
-from scopekit.graph import project
+from scopekit.graph.reach import spread
 from scopekit.locate.search.decision import locate
 from scopekit.queries.owner import owner
 from tests.support.markup import Page, marked_project, mention, place_of
@@ -31,25 +31,25 @@ SHOP = """
 
 
 @pytest.fixture
-def shop(tmp_path, monkeypatch):
-    monkeypatch.setattr(project, "MAX_WHOLE_FILES", 1)
+def shop(tmp_path):
     return marked_project(tmp_path, SHOP)
+
+
+def badges(graph, budget):
+    start = graph.index.summary("ui/Badge.jsx").elements[0].start
+    return graph.instances.climb(graph.instances.written_at("ui/Badge.jsx", start), budget=budget)
 
 
 def test_callers_are_found_by_name_through_a_barrel(shop):
     graph, places = shop
-    forest = graph.forest_around(["ui/Badge.jsx"])
-    assert set(forest.paths) == {"ui/Badge.jsx", "Cart.jsx", "Menu.jsx"}
-    badges = [node for node in forest.nodes if node.tag == "b"]
-    assert {place_of(node.call_sites[0]) for node in badges} == {places["cart"], places["menu"]}
-    assert not forest.lacks_callers
+    assert [place_of(node.call_sites[0]) for node in badges(graph, 10)] == [places["cart"], places["menu"]]
 
 
-def test_callers_that_are_left_out_stand_as_a_repeated_stray(shop):
-    graph, _ = shop
-    forest = graph.forest_around(["ui/Badge.jsx"], max_callers=1)
-    assert forest.lacks_callers
-    assert any(node.tag == "b" and node.repeated and not node.call_sites for node in forest.nodes)
+def test_callers_that_are_left_unopened_are_stood_for(shop):
+    graph, places = shop
+    stand_in, opened = badges(graph, 1)
+    assert (stand_in.call_sites, graph.instances.is_open(stand_in)) == ([], True)
+    assert (place_of(opened.call_sites[0]), graph.instances.is_open(opened)) == (places["cart"], False)
 
 
 def test_text_leads_to_the_call_site(shop):
@@ -59,14 +59,13 @@ def test_text_leads_to_the_call_site(shop):
     assert place_of(found.matches[0].call_sites[0]) == places["cart"]
 
 
-def test_an_unread_component_is_read_before_it_is_named(shop):
+def test_a_snapshot_is_followed_into_components_that_it_does_not_name(shop):
     graph, places = shop
     found = locate(graph, Page('<main class="shop"><p><output picked></output></p></main>').evidence)
     assert place_of(found.matches[0].site) == places["price"]
 
 
-def test_a_lookalike_that_no_word_leads_to_is_not_exact(tmp_path, monkeypatch):
-    monkeypatch.setattr(project, "MAX_WHOLE_FILES", 1)
+def test_a_lookalike_that_no_word_leads_to_is_not_exact(tmp_path):
     fixture = """
         // file: Notes.jsx
         export const Notes = ({ text }) => <p>{text}</p>; // Not for the weather.
@@ -77,7 +76,7 @@ def test_a_lookalike_that_no_word_leads_to_is_not_exact(tmp_path, monkeypatch):
     assert locate(graph, mention("body › p", text='"weather"', children="text")).status == "ambiguous"
 
 
-def test_few_files_with_very_many_instances_are_sliced_too(tmp_path):
+def test_few_files_with_very_many_instances_are_answered(tmp_path):
     levels = "".join(
         f"""
         // file: C{n}.jsx
@@ -87,12 +86,10 @@ def test_few_files_with_very_many_instances_are_sliced_too(tmp_path):
     )
     graph, places = marked_project(tmp_path, levels + "\n")
     found = locate(graph, mention("div.level28"))
-    assert graph.is_large
     assert (found.status, place_of(found.matches[0].site)) == ("exact", places["here"])
 
 
-def test_a_much_used_component_has_a_lower_bound_for_its_uses(tmp_path, monkeypatch):
-    monkeypatch.setattr(project, "MAX_WHOLE_FILES", 1)
+def test_a_much_used_component_has_a_lower_bound_for_its_uses(tmp_path):
     user = """
     // file: {name}.jsx
     import {{ Button, Link }} from "./ui";
@@ -101,7 +98,7 @@ def test_a_much_used_component_has_a_lower_bound_for_its_uses(tmp_path, monkeypa
     // file: ui.jsx
     export const Button = ({ className }) => <button className={className} />;
     export const Link = () => <a />;"""
-    graph, _ = marked_project(tmp_path, ui + "".join(user.format(name=f"page{n}") for n in range(20)))
+    graph, _ = marked_project(tmp_path, ui + "".join(user.format(name=f"page{n}") for n in range(40)))
     (button,) = owner(graph, ".page7-button")["elements"]
     assert (button["file"], button["more_uses"]) == ("ui.jsx", True)
-    assert project.FEW_CALLER_FILES <= button["uses"] <= 20
+    assert spread.MAX_COUNTED_FILES <= button["uses"] <= 40
