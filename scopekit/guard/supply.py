@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from itertools import islice
 
-from scopekit.graph.reach.descent import Scent
 from scopekit.graph.reach.influence import influence
 from scopekit.graph.reach.instances import tops_of
+from scopekit.graph.reach.scent import Scent
 from scopekit.graph.render.nodes import Node
 from scopekit.guard.differences import differing
 from scopekit.guard.markup import CAUSES, Edit

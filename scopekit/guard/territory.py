@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scopekit.graph.reach.descent import Scent
 from scopekit.graph.reach.influence import influence
+from scopekit.graph.reach.scent import Scent
 from scopekit.graph.render.nodes import Node, Place, ancestors, nodes_in
 from scopekit.guard.scope import Pick, Scope
 from scopekit.guard.spans import Span, follow, wholes

@@ -27,6 +27,7 @@ from scopekit.graph.interpret.values import (
     one_of,
     options,
     spellings,
+    text_of,
     truth,
 )
 from scopekit.parsers.css.sheet import HOLE
@@ -48,9 +49,11 @@ def known(package: str, path: str) -> Value | None:
         is_default = package in _STYLED_BY_DEFAULT or package.endswith("/styled")
         if path == "styled" or (path == "default" and is_default):
             return Native(
-                lambda arguments, _: _factory(package, argument(arguments, 0), ()),
+                lambda arguments, _: _factory(package, argument(arguments, 0), (), _label(argument(arguments, 1))),
                 lambda tag: _factory(package, Const(tag), ()),
             )
+        if path in ("useThemeProps", "useDefaultProps") or package.endswith("/useThemeProps"):
+            return Native(lambda arguments, _: as_record(argument(arguments, 0)).get("props"))
         if path == "css":
             return Native(lambda arguments, _: StyledClass(package, tuple(arguments)))
     return None
@@ -101,11 +104,21 @@ def _variants(arguments: list[Value], _: Frame) -> Value:
     return UNKNOWN if "slots" in config.fields else Native(classes)
 
 
-def _factory(package: str, base: Value, attrs: tuple[Value, ...]) -> Native:
+def _label(settings: Value) -> str:
+    given = as_record(settings)
+    return next(filter(None, (text_of(given.get(key)) for key in ("name", "label", "displayName"))), "")
+
+
+def _factory(package: str, base: Value, attrs: tuple[Value, ...], label: str = "") -> Native:
     def configured(method: str, arguments: list[Value], _: Frame) -> Value:
-        return _factory(package, base, (*attrs, *arguments[:1]) if method == "attrs" else attrs)
+        return _factory(
+            package,
+            base,
+            (*attrs, *arguments[:1]) if method == "attrs" else attrs,
+            label or (_label(argument(arguments, 0)) if method == "withConfig" else ""),
+        )
 
     return Native(
-        lambda arguments, _: Styled(base, StyledClass(package, tuple(arguments)), attrs),
+        lambda arguments, _: Styled(base, StyledClass(package, tuple(arguments), label), attrs),
         lambda method: Native(partial(configured, method)),
     )

@@ -217,12 +217,14 @@ class Native(Value):
 class Markup(Value):
     """One evaluation of a written element: a site, with the props that it got there."""
 
-    __slots__ = ("component", "element", "frame", "kind", "path", "props")
+    __slots__ = ("component", "element", "frame", "kind", "path", "props", "traces")
 
     def __init__(self, path: str, element: Element, kind: Field, props: Obj, frame: Frame, component: str) -> None:
         self.path, self.element, self.kind, self.props, self.frame = path, element, kind, props, frame
         self.component = component
         """The name of the component that wrote it."""
+        self.traces: tuple[tuple[str, int, int], ...] | None = None
+        """Where the markup in its props is written, once a search has asked."""
 
     def with_props(self, props: Obj) -> Markup:
         return Markup(self.path, self.element, self.kind, props, self.frame, self.component)
@@ -277,10 +279,12 @@ class ModuleClass(Value):
 class StyledClass(Compound):
     """The class that a CSS-in-JS library generates from templates (`Const`, `Joined`), records and functions."""
 
-    __slots__ = ("package", "styles")
+    __slots__ = ("label", "package", "styles")
 
-    def __init__(self, package: str, styles: tuple[Value, ...]) -> None:
+    def __init__(self, package: str, styles: tuple[Value, ...], label: str = "") -> None:
         self.package, self.styles = package, self._fitted(styles)
+        self.label = label
+        """The name that it is given for its class and for React's tools."""
 
 
 class Styled(Value):

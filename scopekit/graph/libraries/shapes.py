@@ -24,6 +24,8 @@ class Shape(NamedTuple):
     in_portal: bool = False
     solid: bool = False
     """It has one outermost element, although the tag and classes of that are not known."""
+    test_id: str = ""
+    """The `data-testid` that it has in development."""
 
 
 def _names(text: str) -> frozenset[str]:
@@ -52,16 +54,14 @@ _BY_PACKAGE = {
     "react-textarea-autosize": Shape("single", "textarea"),
 }
 _MOTION = ("framer-motion", "motion/react", "motion/react-client", "motion/react-m", "@react-spring/web")
-_KITS = (
-    *("antd", "primereact", "react-bootstrap", "reactstrap", "semantic-ui-react"),
-    *("@blueprintjs/", "@carbon/", "@chakra-ui/", "@fluentui/", "@heroui/", "@mantine/", "@nextui-org/", "@mui/joy"),
-)
+# In any kit, a component whose name ends in one of these has one outermost element.
 _SOLID = _names(
-    "ActionIcon Alert Anchor Avatar Badge Body Box Button ButtonGroup Card CardBody CardFooter CardHeader Center "
-    "Checkbox Chip Col Container Divider Flex Footer Grid GridItem HStack Header Heading IconButton Image Input Label "
-    "Link List ListItem Nav Navbar Paper Password Progress Row Search SimpleGrid Spacer Spinner Stack Switch Table Tag "
-    "Tbody Td Text TextArea TextInput Textarea Th Thead Title Tr VStack"
+    "Accordion Alert Anchor Avatar Badge Bar Body Box Brand Breadcrumb Button Card Cell Center Check Checkbox Chip Col "
+    "Container Divider Flex Footer Form Grid Group Head Header Heading Icon Image Input Item Label Link List Nav "
+    "Navbar Paper Password Progress Row Search Select Sidebar Spacer Spinner Stack Subtitle Switch Table Tag Tbody "
+    "Td Text Textarea Th Thead Title Toggle Toggler Tr"
 )
+_LAST_WORD = re.compile(r"[A-Z][a-z]+$")
 _RADIX_WITHOUT_ROOT = _names("alertdialog contextmenu dialog dropdownmenu hovercard popover tooltip")
 _RADIX_TAGS = {
     **dict.fromkeys(_names("Action Cancel Close Trigger"), "button"),
@@ -89,6 +89,8 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
         return _radix(names[0].lower(), name)
     if package == "lucide-react":
         return Shape("gap", "svg", "lucide")
+    if package.startswith(("@mui/icons-material", "@material-ui/icons")):
+        return Shape("gap", "svg", "MuiSvgIcon-root", test_id=f"{name}Icon")
     if "icon" in package or ".svg" in package or "fontawesome" in package:
         return Shape("gap", "span", "anticon") if package.startswith("@ant-design") else Shape("gap", "svg")
     if name in _BY_NAME:
@@ -102,11 +104,10 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
     if package == "antd" and (dotted := ".".join(names)) in antd.ROOT_CLASSES:
         shape = Shape("single", antd.SINGLE[dotted] or None) if dotted in antd.SINGLE else GAP
         return shape._replace(classes=antd.ROOT_CLASSES[dotted], parts=antd.PARTS.get(dotted, ""))
-    if name in _SOLID and package.startswith(_KITS):
-        return Shape("gap", solid=True)
     if package == "formik" and name == "Form":
         return Shape("single", "form")
-    return GAP
+    last = _LAST_WORD.search(name)
+    return Shape("gap", solid=True) if last and last[0] in _SOLID and "headless" not in package else GAP
 
 
 def _mui(name: str) -> Shape:

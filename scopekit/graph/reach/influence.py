@@ -23,12 +23,14 @@ from scopekit.graph.interpret.values import (
     options,
     parts_of,
 )
-from scopekit.graph.reach.descent import MAX_NESTING, MAX_STEPS, Scent
+from scopekit.graph.reach.descent import MAX_STEPS
+from scopekit.graph.reach.scent import Scent
 from scopekit.graph.render.nodes import Call, Node, Text, Use, pieces
 
 if TYPE_CHECKING:
     from scopekit.graph.render.views import View
 
+MAX_NESTING = 6  # Of components that hand a value on.
 _MAX_DATA_NESTING = 4
 
 

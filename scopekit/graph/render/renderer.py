@@ -155,6 +155,8 @@ class Renderer:
         # A wrapper's class comes after that of what it wraps, so the layers end up in the order in which they win.
         props = props.having(className=join_classes([kind.layer, *classes]))
         base = kind.base
+        if kind.layer.label:
+            context = context._replace(within=Within(kind.layer.label, context.within, False))
         if "as" in props.fields and type(base) is not Styled:
             base = one_of(base if is_null(option) else option for option in options(props.get("as")))
             props = props.without("as")
@@ -168,6 +170,13 @@ class Renderer:
         # SVGR names the component after its file.
         name = module_name(kind.package).replace("-", "") if ".svg" in kind.package else kind.name
         shape = libraries.shape_of(kind.package, kind.names, name)
+        if (
+            kind.names == ("default",)
+            and not name[:1].isupper()
+            and ".svg" not in kind.package
+            and site.kind.value is kind
+        ):
+            name = site.element.label
         context = context._replace(within=Within(name, context.within, False), depth=context.depth + 1)
         if shape.kind == "hidden":
             return []

@@ -35,6 +35,7 @@ class Seen:
         "parent",
         "position",
         "sighting",
+        "stamps",
         "tag",
         "texts",
     )
@@ -60,6 +61,8 @@ class Seen:
         """Its index among its parent's element children, from 0, and their number."""
         self.component = ""
         """The nearest component around it, which need not be the one that wrote it."""
+        self.stamps: set[str] = parent.stamps if parent else set()
+        """The `component` of every element of its snapshot."""
         self.alignments: dict[str | None, Aligner] = {}
         self.sighting: tuple[Likeness, Sighting] | None = None
         self.all_classes = self.all_attributes = self.all_children = False
@@ -67,6 +70,12 @@ class Seen:
     @property
     def id(self) -> str | None:
         return self.attributes.get("id")
+
+    @property
+    def is_shell(self) -> bool:
+        """Whether it is the document's own, or looks like the point where an app is mounted."""
+        is_mount = bool(self.id and self.parent and self.parent.tag == "body" and not self.component)
+        return self.tag in ("html", "body") or (is_mount and not self.classes)
 
     def lineage(self) -> list[Seen]:
         """From the top down to this one."""

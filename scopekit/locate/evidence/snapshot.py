@@ -54,6 +54,7 @@ def _element(opening: re.Match[str], parent: Seen | None) -> Seen:
     seen = Seen(opening[1], parent)
     seen.attributes = {name: value.replace("&quot;", '"') for name, value in _ATTRIBUTE.findall(opening[2])}
     seen.component = seen.attributes.pop("data-react-component", "")
+    seen.stamps.add(seen.component)
     seen.classes = tuple(dict.fromkeys(seen.attributes.get("class", "").split()))
     seen.all_classes = seen.all_attributes = seen.all_children = True
     if parent:

@@ -11,17 +11,27 @@ from typing import TYPE_CHECKING
 from scopekit.graph.interpret.classes import ClassUse, readings
 from scopekit.locate.evidence.seen import CUT, Seen
 from scopekit.locate.scoring.kinship import Kinship, pedigree
+from scopekit.locate.scoring.lexicon import Lead, Lexicon, labels_in
 from scopekit.parsers.css.sheet import HOLE
+from scopekit.parsers.summary import Element
 
 if TYPE_CHECKING:
     from scopekit.graph.index.index import Index
     from scopekit.graph.render.nodes import Node
-    from scopekit.locate.scoring.lexicon import Lead, Lexicon
 
 _GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
-_STYLED_NAME = re.compile(r"(?:.*__)?([A-Z]\w*)-(?:sc-[\w-]+|[a-z0-9]{5,8}-\d+)|css-[a-z0-9]+-([A-Z][a-z]\w*)")
 _STYLED_COMPONENT = re.compile(r"sc-|.*-sc-")
 _MAX_KEPT = 4096
+
+
+def _labels(node: Node) -> frozenset[str]:
+    """The names that its generated classes may hold."""
+    given = {layer.label for layer in node.styled if layer.label}
+    return frozenset(given or [node.site.element.label.rpartition(".")[2]][: len(node.styled)])
+
+
+def _holds_elements(node: Node) -> bool:
+    return any(type(child) is Element for child in node.site.element.children)
 
 
 class Look:
@@ -35,7 +45,8 @@ class Look:
         self.plain = {use.name: use for use in classes.uses if use not in self.fuzzy}
         self.certain = [use for use in classes.uses if use.certain]
         self.layers = sum(layer.package.startswith("styled-components") for layer in node.styled)
-        self.label = node.site.element.label.rpartition(".")[2] if node.styled else ""
+        self.holds_elements = _holds_elements(node)
+        self.labels, self.is_labelled = _labels(node), any(layer.label for layer in node.styled)
 
 
 class SeenClasses:
@@ -46,13 +57,16 @@ class SeenClasses:
         self.leads = list(map(costs.lexicon.of_class, seen.classes))
         self.weighed = [(lead.name, _weight(lead)) for lead in self.leads]
         self.layers = sum(_STYLED_COMPONENT.match(name) is not None for name in seen.classes)
-        labels = (found[1] or found[2] for found in map(_STYLED_NAME.fullmatch, seen.classes) if found)
+        labels = (label for name in seen.classes for label in labels_in(name))
         self.labels = frozenset(filter(costs.lexicon.spells, labels))
         self.kin = {name: kin for name, weight in self.weighed if (kin := costs.kinship.read(name, bool(weight)))}
         self.costs: tuple[dict[Look, float], dict[Look, float]] = ({}, {})
         """For outermost elements, and for inner ones."""
+        self.doubts: dict[Look, float] = {}
         known = sum(weight for name, weight in self.weighed if name not in self.kin)
-        self.unexplained = min(6.0, known + 2.0 * bool(self.kin) + 2.0 * (bool(self.layers) and costs.has_layers))
+        self.unexplained = min(
+            6.0, known + 2.0 * bool(self.kin) + 3.0 * bool(self.labels) + 2.0 * (bool(self.layers) and costs.has_layers)
+        )
 
 
 def _weight(lead: Lead) -> float:
@@ -73,8 +87,14 @@ class ClassCosts:
         if look is None:
             classes = node.classes
             uses = tuple([(use.name, use.certain, use.module, use.merged) for use in classes.uses])
-            named = (node.site.element.label, len(classes.styled)) if classes.styled else None
-            key = uses, classes.open, node.gap, named, node.library and (node.shape, pedigree(node))
+            named = (_labels(node), len(classes.styled)) if classes.styled else None
+            key = (
+                uses,
+                classes.open,
+                node.gap and 1 + _holds_elements(node),
+                named,
+                node.library and (node.shape, pedigree(node)),
+            )
             look = self._looks[node] = self._distinct.get(key) or self._distinct.setdefault(key, Look(node))
         return look
 
@@ -86,7 +106,7 @@ class ClassCosts:
         if name[-1] == CUT and any(written.startswith(name[:-1]) for written in look.plain):
             return True
         kin = self.kinship.read(name, False) if node.library else None
-        return bool(kin and kin.name in look.pedigree.names) or (bool(look.label) and f"{look.label}-" in name)
+        return bool(kin and kin.name in look.pedigree.names) or not look.labels.isdisjoint(labels_in(name))
 
     def of(self, seen: Seen) -> SeenClasses:
         key = seen.classes, seen.all_classes, seen.leading_classes
@@ -103,13 +123,23 @@ class ClassCosts:
             cost = known[look] = self._cost(look, seen, inner)
         return cost
 
+    def doubt(self, node: Node, seen: SeenClasses) -> float:
+        """The part of the cost that is for classes which the node does not name."""
+        look = self.look_of(node)
+        if look not in seen.doubts:
+            kin = self.kinship.cost(look.pedigree, list(seen.kin.values()), False) if seen.kin else 0.0
+            seen.doubts[look] = self._of_shown(look, seen, False)[0] + kin
+        return seen.doubts[look]
+
     def _cost(self, look: Look, seen: SeenClasses, inner: bool) -> float:
         node = look.node
         cost, found = self._of_shown(look, seen, inner)
         if seen.kin and look.is_open:
             cost += self.kinship.cost(look.pedigree, list(seen.kin.values()), inner)
-        if seen.labels and (inner or look.label not in seen.labels):
-            cost += 2.5
+        if seen.labels and (inner or look.labels.isdisjoint(seen.labels)):
+            cost += 3.5
+        elif seen.are_all and not seen.labels and not inner and look.is_labelled:
+            cost += 2.0
         if inner:
             return cost + 2.0 * (bool(seen.layers) and self.has_layers)
         are_told = seen.are_all or bool(seen.names and seen.are_leading)
@@ -141,7 +171,9 @@ class ClassCosts:
             if use:
                 found.append(use)
             elif name in seen.kin and look.is_open:
-                doubt += 0.0 if inner else weight
+                doubt += (
+                    0.0 if inner or not look.node.root_class or seen.kin[name].name in look.pedigree.names else weight
+                )
             elif look.is_open or (readings(name) and any(self._composes(use.module) for use in fuzzy)):
                 doubt += weight
             elif weight or not look.node.styled or not _GENERATED.fullmatch(name):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from scopekit.graph.interpret.values import options, text_of
 from scopekit.graph.libraries import antd
+from scopekit.graph.libraries.vocabulary import tags_of
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import CUT
 from scopekit.locate.scoring.lexicon import ICON_STYLES, Lexicon
@@ -26,6 +27,7 @@ _ANT_NAMES = {
     *(part for parts in antd.PARTS.values() for part in parts.split()),
 }
 _MODIFIER_PROPS = ("variant", "size")
+_NO_SUCH_PART = 4.5
 _OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.2, 2.0, 1.2, 0.8
 
 
@@ -49,10 +51,14 @@ class Pedigree(NamedTuple):
     parts: frozenset[str] = frozenset()
     modifiers: frozenset[str] | None = frozenset()
     """None if they are not known."""
+    is_closed: bool = False
+    """`parts` are all that it has."""
 
 
 @lru_cache(maxsize=1024)
 def _family(package: str) -> str:
+    if package.startswith("@mui/"):
+        return "mui"
     prefix = next((prefix for name, prefix in _CLASS_PREFIXES.items() if name in package), "")
     return prefix or next((word for word in re.findall("[a-z]+", package) if word not in _VAGUE_WORDS), "")
 
@@ -70,6 +76,7 @@ def pedigree(node: Node) -> Pedigree:
         frozenset(name_key(name.lower().removeprefix(family)) for name in written) - {""},
         frozenset(name_key(_FULL_WORDS.get(part, part)) for part in node.shape.parts.split()),
         None if None in texts else frozenset(text.lower() for text in texts if text),
+        tags_of(node) is not None,
     )
 
 
@@ -122,7 +129,7 @@ class Kinship:
             return 0.0
         named = [each for each in named if each.name in own.names]
         if not named:
-            return _OTHER_COMPONENT
+            return _NO_SUCH_PART if inner and own.is_closed else _OTHER_COMPONENT
         if any(each.is_root for each in named) == inner:
             return _OTHER_PART
         if inner or own.modifiers is None:

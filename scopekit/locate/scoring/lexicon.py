@@ -30,6 +30,7 @@ _NAMING = re.compile(r"id|d|for|name|href|src|alt|title|placeholder|points|aria-
 ICON_STYLES = ("", "Icon", "Outlined", "Filled")
 _LONG_VALUE = 16
 _STAMP_AFFIX = re.compile(r"^(?:Mui|Lucide|Svg)(?=[A-Z])|(?<=[a-z])Root$|\$?\d+$")
+_STYLED_NAME = re.compile(r"(?:^|__)([A-Z][^\W_]*)-(?:sc-[\w-]*…?|[a-z0-9]{5,8}-\d+)$")
 _WRAPPED = re.compile(r"\w+\((.+)\)")
 Kind = Literal["class", "text", "attribute", "component"]
 
@@ -134,10 +135,8 @@ class Lexicon:
         return None
 
     def _of_dependency(self, name: str) -> Lead:
-        if label := re.fullmatch(
-            r"(?:.*__)?([A-Z]\w*)-(?:sc-[\w-]*…?|[a-z0-9]{5,8}-\d+)|css-[a-z0-9]+-([A-Z][a-z]\w*)", name
-        ):
-            return self.of_component(label[1] or label[2])._replace(kind="class", name=name, is_own=False)
+        if labels := [lead for lead in map(self.of_component, labels_in(name)[::-1]) if lead.paths]:
+            return labels[0]._replace(kind="class", name=name, is_own=False)
         named = components_named_by(name.removesuffix(CUT))
         for component in (
             [each + style for each in named for style in ICON_STYLES] if "icon" in name or "lucide" in name else named
@@ -187,6 +186,8 @@ class Lexicon:
         phrase = " ".join(words[:_MAX_WORDS])
         if not words:
             return Lead("attribute", name, value)
+        if name == "data-testid" and value.endswith("Icon") and (users := self._scripts(f"material {value[:-4]}")):
+            return Lead("attribute", name, value, tuple(users))
         if _NAMING.fullmatch(name) or len(value) > _LONG_VALUE:
             start = value.removesuffix(CUT)[:_LONG_VALUE].encode(errors="replace")
             pattern = rb"""["'`]%s""" % re.escape(start) + (
@@ -205,6 +206,8 @@ class Lexicon:
                 break
             if definers := self._definers(name):
                 return Lead("component", stamp, "", definers, name.encode())
+            if not stamp.startswith("Mui") and (labellers := self._labellers(name)):
+                return Lead("component", stamp, "", labellers)
             for spelled in (name, name.removesuffix("Icon"), f"{name}Icon"):
                 if spelled and spelled[0].isupper() and (users := self._scripts(spelled)):
                     return Lead("component", stamp, "", tuple(users), spelled.encode(), is_own=False)
@@ -223,6 +226,18 @@ class Lexicon:
         return self._checked(
             sorted(found),
             rb"""(?:function|const|class|def)\s+%s\b(?!\s*=\s*styled)|displayName\s*=\s*.%s\b""" % (escaped, escaped),
+        )
+
+    @derived
+    def users_of(self, stamp: str) -> Lead:
+        """The files that name a component, its own among them."""
+        return Lead("component", stamp, "", tuple(self._scripts(stamp)) if stamp.isidentifier() else ())
+
+    def _labellers(self, name: str) -> tuple[str, ...]:
+        """The files that may give a styled component this name."""
+        paths = [path for path in self._scripts(name)[: 4 * _CHECKED_FILES] if b"styled" in self._index.source(path)]
+        return self._checked(
+            paths, rb"""(?:PREFIX =|name:|label:|displayName:) ["']%s["']""" % re.escape(name.encode())
         )
 
     @derived
@@ -251,6 +266,13 @@ class Lexicon:
 
     def spells(self, phrase: str) -> bool:
         return bool(self._index.mentioning(phrase))
+
+
+def labels_in(name: str) -> list[str]:
+    """The names of the project's styled components that a generated class holds."""
+    if name.startswith("css-"):
+        return [word for word in name.split("-")[2:] if word[:1].isupper() and word.isalnum() and word[:3] != "Mui"]
+    return _STYLED_NAME.findall(name)
 
 
 def scores(leads: Iterable[tuple[Lead, float]]) -> dict[str, float]:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 OFF_PAGE = 7.0
 INNER = 0.7
 """For an element that a dependency makes inside its outermost one."""
+_INNER_OF_HOLDER = 1.4  # The same, if the dependency is given elements to show: those are likelier.
+_STAMPED_SHARE = 0.75
 _LONG_VALUE = 30  # A longer value, such as a path's data, is hardly the same by chance.
 _TELLING = 1.5
 _SHAPE_BULK = 0.3
@@ -33,10 +35,12 @@ _UNSTABLE = frozenset({"class", "style"})
 class Sighting:
     """A seen element's features, worked out once."""
 
-    __slots__ = ("attributes", "bulk", "classes", "is_own_name", "leads", "name", "style", "texts")
+    __slots__ = ("as_unknown", "attributes", "bulk", "classes", "is_own_name", "leads", "name", "style", "texts")
 
     def __init__(self, seen: Seen, lexicon: Lexicon, classes: SeenClasses) -> None:
         self.classes = classes
+        self.as_unknown = 2 * OFF_PAGE if seen.tag in ("html", "body") else 5.0 * seen.is_shell
+        """For a node that does not say what it makes. A page's shell is written out."""
         # The shapes in a drawing are many and alike, so their number says little.
         self.bulk = _SHAPE_BULK if seen.tag in SVG_TAGS and seen.tag != "svg" else 1.0
         attributes = [lexicon.of_attribute(*pair) for pair in seen.attributes.items() if pair[0] not in _UNSTABLE]
@@ -92,24 +96,45 @@ class Likeness:
 
     def class_cost(self, node: Node, seen: Seen, inner: bool) -> float:
         sighting = self.sighting(seen)
-        return INNER * inner * sighting.bulk + self._classes.cost(node, sighting.classes, inner)
+        prior = (
+            (INNER if node.root_class or not self.look_of(node).holds_elements else _INNER_OF_HOLDER) * sighting.bulk
+            if inner
+            else 0.0
+        )
+        cost = self._classes.cost(node, sighting.classes, inner)
+        # React says which component it is, so classes that only the dependency accounts for say little against it.
+        is_stamped = not inner and node.name == seen.component and node.gap
+        return prior + cost - (_STAMPED_SHARE * self._classes.doubt(node, sighting.classes) if is_stamped else 0.0)
 
     def cost_beyond_classes(self, node: Node, seen: Seen, inner: bool) -> float:
         traits, sighting = traits_of(node), self.sighting(seen)
         cost = _attribute_cost(traits, seen, sighting, inner) if sighting.attributes or traits.required else 0.0
+        if node.tag is None or inner:
+            cost += sighting.as_unknown
+        if inner and traits.tags is not None and seen.tag not in traits.tags:
+            cost += 3.0
         if seen.all_children:
             cost += _text_cost(texts_of(node), sighting)
         if seen.all_attributes and not inner and (sighting.style or "style" in node.props.fields):
             cost += _style_cost(traits, sighting)
+        if not inner and node.gap and node.name != seen.component and node.name in seen.stamps:
+            return cost + 4.0  # Its own elements go by its name on this page.
         return cost + _name_cost(node, sighting, inner) if sighting.name else cost
 
     def unexplained(self, seen: Seen) -> float:
         """The cost of saying that no node made an element."""
         sighting = self.sighting(seen)
         attributes = min(4.0, sum(weight for _, weight in sighting.attributes.values()))
+        attributes += 2.5 * self.starts_component(seen)
         return (
             INNER * sighting.bulk + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
         )
+
+    def starts_component(self, seen: Seen) -> bool:
+        """Whether React says that one of the project's components begins here."""
+        sighting, parent = self.sighting(seen), seen.parent
+        is_new = seen.all_attributes and parent is not None and parent.component != seen.component
+        return bool(is_new and sighting.name and sighting.is_own_name)
 
     def is_sign_of(self, node: Node, seen: Seen, inner: bool) -> bool:
         """Whether an element shows something particular to a node. Attributes such as `fill` are not."""
@@ -135,7 +160,9 @@ def _name_cost(node: Node, sighting: Sighting, inner: bool) -> float:
         return min(1.5, 0.5 * distance)
     if node.stray and not distance:  # The component around it is not known.
         return 0.5
-    return 2.5 if sighting.is_own_name and not node.gap else 0.0 if inner else 1.5
+    if sighting.is_own_name:
+        return 4.0 if node.library and node.gap else 2.5
+    return 0.0 if inner and node.root_class else 1.0
 
 
 def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool) -> float:

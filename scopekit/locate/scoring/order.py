@@ -16,6 +16,7 @@ _EMPTY_GAP, _TRANSPARENT_GAP, _SECOND_ROOT = 1.5, 0.5, 2.0
 _PART_OF_CONTENT = 1.5  # A dependency may spread its content over several elements.
 _OUT_OF_TURN = 0.3
 _MAX_STEP = 13.0
+_MAX_TRANSPARENT = 8  # Gaps inside one another that may all leave no element.
 START = 0
 
 
@@ -23,9 +24,10 @@ class Order:
     def __init__(self, owner: Node) -> None:
         self._free: list[list[tuple[int, float]]] = [[]]
         self._taking: list[list[tuple[Node, int, float]]] = [[]]
-        self._in_gap = owner.gap
+        self._in_gap, self._depth = owner.gap, 0
         self.beside: dict[Node, list[str]] = {}
         """The text that stands in the same branch as a child."""
+        self.nodes: list[Node] = []
         self._anywhere: list[Node] = []
         self._end = self._add(owner.content, START)
         self._steps: dict[int, tuple[list[tuple[Node, int, float]], float]] = {}
@@ -82,6 +84,7 @@ class Order:
         return at
 
     def _add_node(self, node: Node, at: int) -> int:
+        self.nodes.append(node)
         after = self._state()
         self._taking[at].append((node, after, 0.0))
         if not node.gap:
@@ -92,11 +95,13 @@ class Order:
         self._free[after].append((end, 0.0))
         if may_be_transparent(node):
             self._taking[after].append((node, after, _SECOND_ROOT))
-        if may_be_transparent(node) and node.children:
+        if may_be_transparent(node) and self._depth < _MAX_TRANSPARENT and node.children:
             inside = self._state()
             self._free[at].append((inside, _TRANSPARENT_GAP))
             self._free[after].append((inside, _SECOND_ROOT))
+            self._depth += 1
             self._free[self._add(node.content, inside)].append((after, 0.0))
+            self._depth -= 1
         return end
 
 

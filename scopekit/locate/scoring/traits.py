@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from scopekit.graph.interpret.operators import COMPUTED, as_record
 from scopekit.graph.interpret.values import Const, External, Joined, Value, is_opaque, options, spellings
+from scopekit.graph.libraries.vocabulary import tags_of
 from scopekit.graph.render.nodes import Node, Part, Text, leaves
 from scopekit.parsers.css.sheet import HOLE
 
@@ -73,9 +74,12 @@ class Traits:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.is_foreign = bool(node.library or node.gap)
+        self.tags = tags_of(node) if node.gap else None
         self.attributes: dict[str, list[str]] = {}
         self.required: list[str] = []
         self._read_attributes()
+        if node.shape.test_id:
+            self.attributes.setdefault("datatestid", [node.shape.test_id])
 
     def _read_attributes(self) -> None:
         node = self.node

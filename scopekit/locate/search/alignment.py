@@ -1,12 +1,14 @@
 """Say which nodes can have made an element of a DOM tree, by going down the tree and the source together.
 
-Invariant: a candidate's cost covers every ancestor, each one's siblings, and a few levels inside all of those. So
-twins tie, and the work for one element does not grow with the rest of the page.
+Invariant: a candidate's cost covers every ancestor, each one's siblings, and, where that leaves a choice, a few levels
+inside all of those. So twins tie, and the work for one element does not grow with the rest of the page.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache, partial
+from heapq import nsmallest
 from itertools import islice
 from math import inf
 from typing import NamedTuple
@@ -14,6 +16,7 @@ from typing import NamedTuple
 from scopekit.graph.interpret.values import text_of
 from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring.affinity import affinity
 from scopekit.locate.scoring.likeness import OFF_PAGE
 from scopekit.locate.scoring.order import START, Order, order_of
 from scopekit.locate.scoring.traits import may_be_transparent, texts_of
@@ -23,14 +26,20 @@ from scopekit.locate.search.restarts import Restart
 MAX_STEPS = 60_000  # Pairs of a node and an element that are compared for one question.
 BEAM = 7.0
 LOOKAHEAD = 3  # Levels compared inside an element. An only child is free, because wrappers say little.
+_DEPTHS = (0, 1, LOOKAHEAD)
+_CLEAR = 3.5
+_POOR_FIT, _POOR_INSIDE, _MOSTLY = 3.0, 5.0, 0.75
 _WIDTH = 8  # Children compared on each of those levels.
 _RESTART, _RESTART_AT_TOP, _STRAY = 6.0, 2.0, 1.0
 _UNEXPECTED = 3.0  # For a child where the source has no room for one.
 _WELL_EXPLAINED = 0.3  # The share of an element's features that may stay unexplained before other leads are tried.
 _UNLIKELY, _FALLBACK = 0.02, 3.0
+_IN_HOLE = 1.5
 _RESTART_IN_PLACE, _RESTART_OPEN = 3.0, 4.0
 _MAX_LIFTS, _FILES_A_LIFT, _MAX_RESTARTS = 8, 6, 8
-_FALLBACK_BEAM = 2.0
+_FOREIGN_PAGE, _CLOSE_AFFINITY = 9.0, 3.0
+_GAP_BEAM = 3.0
+_FALLBACK_BEAM = 1.5
 _MOUNT_DEPTH = 3
 _MAX_STATES = 24
 _MAX_WITNESSES = 16
@@ -63,7 +72,9 @@ class Aligner:
         self._local: dict[tuple[Node, Seen, bool], float] = {}
         self._inside: dict[tuple[Node, Seen, int], tuple[float, bool]] = {}
         self._unexplained: dict[tuple[Seen, int], float] = {}
-        self._marginals: dict[tuple[Node, Seen], list[Fits]] = {}
+        self._marginals: dict[tuple[Node, Seen, int], list[Fits]] = {}
+        self._routes: dict[tuple[Node, Seen], dict[Node, float]] = {}
+        self._affinity = cache(partial(affinity, self._likeness.lexicon))
         self._fits: dict[Seen, Fits] = {}
 
     def makers(self, seen: Seen) -> dict[Maker | None, float]:
@@ -91,35 +102,78 @@ class Aligner:
         return not maker.node.gap or self._likeness.is_sign_of(maker.node, seen, maker.inner)
 
     def _fit(self, seen: Seen) -> Fits:
+        """Looks inside the element and its siblings only as deep as it takes to tell its makers apart."""
+        restart = None
+        for depth in _DEPTHS:
+            found, context = self._under_parent(seen, depth)
+            unexplained = self._without_maker(seen, depth)
+            # A snapshot of a part of a page starts somewhere in the source, so not finding that place costs too.
+            is_part = seen.parent is None and seen.tag not in ("html", "body")
+            nothing = Fit(context + unexplained + _RESTART_AT_TOP * is_part, unexplained)
+            if self._is_doubtful(seen, found, nothing, depth):
+                if not depth:
+                    continue
+                restart = restart or Restart(self._finder, seen, self._affinity(seen))
+                is_in_hole = seen.parent is not None and self._is_hole(next(iter(self._fits[seen.parent])))
+                entry, least = context - _IN_HOLE * is_in_hole, min(fit.total for fit in (*found.values(), nothing))
+                for maker, (total, own) in self._restart(restart, seen, depth, least - entry + BEAM).items():
+                    if entry + total < found.get(maker, (inf,))[0]:
+                        found[maker] = Fit(entry + total, own)
+            totals = nsmallest(2, (fit.total for fit in (*found.values(), nothing)))
+            if found and totals[1] - totals[0] >= _CLEAR and totals[0] < nothing.total:
+                break
+        ranked = sorted({**found, None: nothing}.items(), key=lambda pair: pair[1].total)[:_MAX_STATES]
+        return {maker: fit for maker, fit in ranked if fit.total < ranked[0][1].total + BEAM}
+
+    def _under_parent(self, seen: Seen, depth: int) -> tuple[Fits, float]:
+        """The makers that the parent's lead to, and the least cost of everything but the element itself."""
         parent, found = seen.parent, Fits()
-        unexplained = self._without_maker(seen, LOOKAHEAD)
         context = 0.0 if parent is None else inf
         for maker, (total, own) in self._fits[parent].items() if parent else ():
             assert parent and seen.position
             if maker is None:
-                siblings = sum(self._without_maker(other, LOOKAHEAD) for other in parent.children)
-                context = min(context, total - own + self._likeness.unexplained(parent) + siblings - unexplained)
+                siblings = sum(self._without_maker(other, depth) for other in parent.children if other is not seen)
+                context = min(context, total - own + self._likeness.unexplained(parent) + siblings)
                 continue
             above = total - own + self._cost(maker.node, parent, maker.inner)
-            for child, fit in self._child_fits(maker.node, parent)[seen.position[0]].items():
+            for child, fit in self._child_fits(maker.node, parent, depth)[seen.position[0]].items():
                 # A restart may also take the place of the child that the source has here.
                 context = min(context, above + fit.total - fit.own + (_UNEXPECTED if child else 0.0))
                 if child and above + fit.total < found.get(child, (inf,))[0]:
                     found[child] = Fit(above + fit.total, fit.own)
-        best = min(found.values(), default=Fit(inf, inf))
-        if best.total - context > max(_RESTART_AT_TOP + 2 * (not _is_near_top(seen)), _WELL_EXPLAINED * unexplained):
-            for maker, (total, own) in self._restart(seen, min(best.total - context, unexplained) + BEAM).items():
-                if context + total < found.get(maker, (inf,))[0]:
-                    found[maker] = Fit(context + total, own)
-        # A snapshot of a part of a page starts somewhere in the source, so not finding that place costs as a restart.
-        is_part = parent is None and seen.tag not in ("html", "body")
-        found[None] = Fit(context + unexplained + _RESTART_AT_TOP * is_part, unexplained)
-        ranked = sorted(found.items(), key=lambda pair: pair[1].total)[:_MAX_STATES]
-        return {maker: fit for maker, fit in ranked if fit.total <= ranked[0][1].total + BEAM}
+        return found, context
 
-    def _restart(self, seen: Seen, limit: float) -> Fits:
+    def _is_doubtful(self, seen: Seen, found: Fits, nothing: Fit, depth: int) -> bool:
+        """Whether a maker that the parent does not lead to may fit better than those that it does."""
+        leader = min(found, key=found.__getitem__, default=None)
+        if leader is None or (leader.node.gap and not leader.node.library):
+            return True
+        local, alone = self._cost(leader.node, seen, leader.inner), self._likeness.unexplained(seen)
+        if leader.node.gap and not (
+            _is_near_top(seen) or self._is_hole(leader) or self._likeness.starts_component(seen)
+        ):
+            return False  # A dependency holds only its own elements, and what it is given.
+        if (
+            local > max(_POOR_FIT, _WELL_EXPLAINED * alone)
+            or (leader.inner and _is_near_top(seen))
+            or found[leader].total > nothing.total
+        ):
+            return True
+        inside = nothing.own - alone
+        return (
+            depth > 0 and found[leader].own - local > max(_POOR_INSIDE, _MOSTLY * inside) and not self._is_hole(leader)
+        )
+
+    def _is_hole(self, maker: Maker | None) -> bool:
+        """Whether it holds something that was not followed."""
+        if maker is None:
+            return False
+        node = maker.node
+        return texts_of(node).any_elements or any(each.gap and not each.library for each in (node, *node.children))
+
+    def _restart(self, restart: Restart, seen: Seen, depth: int, limit: float) -> Fits:
         """The makers that the element's parent need not lead to."""
-        restart, instances = Restart(self._finder, seen), self._finder.survey.graph.instances
+        instances = self._finder.survey.graph.instances
         found: Fits = {}
         met: set[Node] = set()
 
@@ -129,12 +183,12 @@ class Aligner:
             met.update(fresh)
             entries = [self._entry(node, seen) for node in fresh]
             for cost, at in sorted((entries[at] + self._cost(node, seen), at) for at, node in enumerate(fresh)):
-                total = cost + self._children_cost(fresh[at], seen, LOOKAHEAD, limit - cost) if cost <= limit else inf
+                total = cost + self._children_cost(fresh[at], seen, depth, limit - cost) if cost <= limit else inf
                 if total <= limit:
                     found[Maker(fresh[at], False)] = Fit(total, total - entries[at])
                     limit = min(limit, total + BEAM)
 
-        judge([*restart.voted(), *(self._finder.tops if _is_near_top(seen) else ())])
+        judge([*restart.voted, *(self._finder.tops if _is_near_top(seen) else ())])
         # Its callers say what a component holds and where it stands, and are its call sites.
         lifted: set[Maker | None] = set()
         for _ in range(_MAX_LIFTS):
@@ -221,8 +275,8 @@ class Aligner:
         for before, so_far in states.items():
             for node, after, step in order.steps(before)[0]:
                 if node.tag == tag or node.tag is None:
-                    if node.context.route is not route and not node.on_page(self._url):
-                        step += OFF_PAGE
+                    if node.context.route is not route:
+                        step += self._route_costs(parent, child)[node]
                     step += _UNLIKELY * (node.context.unlikely - parent.context.unlikely)
                     step += _FALLBACK * (node.context.fallback > parent.context.fallback)
                     if node in order.beside and not parent.gap and child.parent:
@@ -237,6 +291,8 @@ class Aligner:
         for total, _, _, before, after, node, step, own in steps:
             if total > min(first + BEAM, best + BEAM, limit):
                 break
+            if node.gap and total > first + _GAP_BEAM:
+                continue
             inside = self._children_cost(node, child, depth, min(best + BEAM, limit) - total)
             if inside < inf:
                 best = min(best, total + inside)
@@ -247,6 +303,24 @@ class Aligner:
                 own += self._children_cost(holder, child, depth, min(best + BEAM, limit) - least - own)
                 edges += ((state, state, Maker(holder, True), 0.0, own) for state in states if own < inf)
         return edges
+
+    def _route_costs(self, parent: Node, child: Seen) -> dict[Node, float]:
+        """For each of the pages that a node can show, by the address and by which file spells what is shown."""
+        if (parent, child) not in self._routes:
+            known = self._affinity(child.parent or child)
+            pages = [node for node in order_of(parent).nodes if node.context.route is not parent.context.route]
+            own = {path for path, _ in parent.identity}
+            worths = [
+                max((known.get(path, 0.0) for path, _ in node.identity if path not in own), default=0.0)
+                for node in pages
+            ]
+            best = max(worths)
+            self._routes[parent, child] = {
+                node: OFF_PAGE * (not node.on_page(self._url))
+                + min(_FOREIGN_PAGE, max(0.0, best - worth - _CLOSE_AFFINITY))
+                for node, worth in zip(pages, worths, strict=True)
+            }
+        return self._routes[parent, child]
 
     def _holders(self, gap: Node, child: Seen) -> list[Node]:
         """A gap, and the one around it if the child is a part that this handed down through a render prop."""
@@ -262,14 +336,14 @@ class Aligner:
             return 0.0
         return 0.3 if traits.may_be_filled else 1.5 if parent.gap else _UNEXPECTED
 
-    def _child_fits(self, node: Node, seen: Seen) -> list[Fits]:
+    def _child_fits(self, node: Node, seen: Seen, depth: int) -> list[Fits]:
         """For each child and each of its makers, the best explanation of all the children."""
-        if (node, seen) not in self._marginals:
+        if (node, seen, depth) not in self._marginals:
             order = order_of(node)
             lattice: list[tuple[dict[int, float], list[Edge]]] = []
             states = {START: 0.0}
             for child in seen.children:
-                lattice.append((states, self._edges(node, order, states, child, LOOKAHEAD, inf)))
+                lattice.append((states, self._edges(node, order, states, child, depth, inf)))
                 states = _advance(*lattice[-1], inf)
             behind = {state: order.steps(state)[1] for state in states}
             found: list[Fits] = []
@@ -282,8 +356,8 @@ class Aligner:
                         fits[maker] = min(fits.get(maker, Fit(inf, inf)), Fit(ahead[before] + rest, own))
                 behind = earlier
                 found.append(fits)
-            self._marginals[node, seen] = found[::-1]
-        return self._marginals[node, seen]
+            self._marginals[node, seen, depth] = found[::-1]
+        return self._marginals[node, seen, depth]
 
 
 def _advance(states: dict[int, float], edges: list[Edge], limit: float) -> dict[int, float]:

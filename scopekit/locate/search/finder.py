@@ -78,7 +78,7 @@ class Finder:
         """The nodes that can stand right in a mount point."""
         found = [node for view in self._mounts for node in nodes_in(unfolded(view.root.parts), portals=True)]
         for node in found:
-            if may_be_transparent(node):
+            if may_be_transparent(node) or node.tag == "html":
                 found += nodes_in(node.content, portals=True)
         return found
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from heapq import nsmallest
 
 from scopekit.graph.render.nodes import Node
@@ -21,7 +22,7 @@ _MAX_LIFTS = 12
 
 
 class Restart:
-    def __init__(self, finder: Finder, seen: Seen) -> None:
+    def __init__(self, finder: Finder, seen: Seen, affinity: Mapping[str, float]) -> None:
         self._finder, self._seen = finder, seen
         self._lifts_left = _MAX_LIFTS
         sighting = finder.survey.likeness.sighting
@@ -34,10 +35,11 @@ class Restart:
             for lead in nsmallest(3, sighting(other).leads, key=lambda each: len(each.paths)):
                 self._leads.setdefault(lead, depth)
         above = [lead for hop in seen.lineage()[-4:-1] for lead in sighting(hop).leads]
-        self.preferred: Mapping[str, float] = scores(
-            (lead, 1.0) for lead in (*self._leads, *above) if len(lead.paths) < 200
-        )
+        self.preferred = scores((lead, 1.0) for lead in (*self._leads, *above) if len(lead.paths) < 200)
+        for path, worth in affinity.items():
+            self.preferred[path] = self.preferred.get(path, 0.0) + worth
 
+    @cached_property
     def voted(self) -> list[Node]:
         """The nodes that have, or that hold, the rarest features of an element and its nearest descendants."""
         votes: Counter[Node] = Counter()
