@@ -17,6 +17,7 @@ from scopekit.graph.render.nodes import Alt, Context, Part, Showing, Text
 from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
+    from scopekit.graph.index.index import Index
     from scopekit.graph.render.renderer import Renderer
 
 OUTLET = External("react-router", ("Outlet", "()"))
@@ -25,6 +26,7 @@ Content = Callable[[Markup | None, Context], list[Part]]
 _REST = re.compile(r"\*.*|\$|\[\[?\.\.\..*|:\w+[*+]")
 _PARAMETER = re.compile(r"[:$\[].*")
 _STATIC, _DYNAMIC = 4, 2
+_HASH_ROUTERS = ("HashRouter", "createHashRouter", "createHashHistory")
 _KEPT_ADDRESSES = 256
 
 
@@ -90,6 +92,12 @@ class Branch:
     def is_shown(self, url: str) -> bool:
         shown = self.table.shown(url)
         return (shown is None or self in shown) and (self.outer is None or self.outer.is_shown(url))
+
+
+def telling_address(index: Index, url: str | None) -> str | None:
+    """None for an address without its fragment, in a project that may keep its routes there."""
+    is_bare = url is not None and urlsplit(url).path in ("/", "/index.html") and "#" not in url
+    return None if is_bare and any(map(index.mentioning, _HASH_ROUTERS)) else url
 
 
 def _rank(pattern: list[str], segments: list[str]) -> int:

@@ -7,6 +7,7 @@ out. A folder is listed again only when its stamp moves, and ignore rules are re
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -24,6 +25,7 @@ OUTPUT_FOLDERS = frozenset({"dist", "build", "out", "coverage", "storybook-stati
 # What a test renders is on no page, and would be a false owner of every element that it imitates.
 TEST_FOLDERS = frozenset({"__tests__", "__mocks__"})
 NOT_PAGE_SOURCE = tuple(f".{kind}{suffix}" for kind in ("test", "spec", "cy", "d", "min") for suffix in SCRIPT_SUFFIXES)
+_CATALOGUE = re.compile(r"(?:(?:^|/)en(?:[-_](?:US|GB))?(?:/[^/]+)?|\benglish\b[^/]*(?:/src/index)?)\.(?:json|[jt]s)$")
 IGNORE_FILE = ".gitignore"
 
 Folder: TypeAlias = tuple[int, str, str]
@@ -122,7 +124,9 @@ class FileTree:
                 if name in TEST_FOLDERS and not self._suffixes:
                     continue
                 name += "/"
-            elif kind != "file" or not (name.endswith(self._suffixes) if self._suffixes else _is_page_source(name)):
+            elif kind != "file" or not (
+                name.endswith(self._suffixes) if self._suffixes else _is_page_source(path, name)
+            ):
                 continue
             names.append(name)
             if entry.is_symlink():
@@ -157,8 +161,15 @@ class FileTree:
         return self._specs[path]
 
 
-def _is_page_source(name: str) -> bool:
+def _is_page_source(folder: str, name: str) -> bool:
+    if name.endswith(".json"):
+        return is_catalogue(child(folder, name))
     return name.endswith(SOURCE_SUFFIXES) and not name.endswith(NOT_PAGE_SOURCE)
+
+
+def is_catalogue(path: str) -> bool:
+    """Whether a file is named as the English texts of a translated app are."""
+    return _CATALOGUE.search(path) is not None
 
 
 def _is_ignored(rules: list[tuple[GitIgnoreSpec, str]], name: str) -> bool:

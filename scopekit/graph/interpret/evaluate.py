@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from scopekit.graph.frameworks.translations import TRANSLATORS
 from scopekit.graph.interpret import operators
 from scopekit.graph.interpret.values import (
     FALSE,
@@ -33,16 +34,19 @@ from scopekit.graph.interpret.values import (
     is_opaque,
     one_of,
     options,
+    spellings,
     text_of,
     truth,
     verdict,
 )
 from scopekit.parsers import summary as written
+from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.modules import Module
 
 MAX_CALLS = 5_000  # That one call may lead to.
+MAX_HELPER_CALLS = 300  # The same, for a function with no markup, when a prop's value is asked for.
 MAX_CALL_DEPTH = 24
 MAX_CASES = 32
 MAX_RECURSION = 2  # Turns of a function that calls itself.
@@ -110,10 +114,15 @@ def call(callee: Value, arguments: list[Value], frame: Frame) -> Value:
 
 def enter(closure: Closure, arguments: list[Value] | None, frame: Frame, call_end: int = 0) -> Value:
     function, linker, calls = closure.function, closure.scope.module.linker, frame.calls
-    linker.fuel = linker.fuel - 1 if linker.open_calls else MAX_CALLS
+    if not linker.open_calls:
+        linker.fuel = MAX_CALLS if id(function) in closure.scope.module.writers or not call_end else MAX_HELPER_CALLS
+    linker.fuel -= 1
     if linker.fuel < 0 or len(calls) > MAX_CALL_DEPTH:
         return UNKNOWN
-    if calls and sum(earlier is function for earlier in calls) >= recursion_limit(frame):
+    turns = 0
+    for earlier in calls:
+        turns += earlier is function
+    if turns and turns >= recursion_limit(frame):
         return UNKNOWN
     linker.open_calls += 1
     try:
@@ -216,9 +225,28 @@ def _call(expression: written.Call, scope: Scope) -> Value:
     arguments = _items(expression.arguments, scope)
     if type(callee) is not Native and not Items(arguments).exact:
         arguments = [operators.any_item(Items(arguments))] * 4
+    if arguments and (translated := _translation(expression.callee, callee, arguments, scope)):
+        return translated
     if type(callee) is Closure:
         return enter(callee, arguments, scope.frame, expression.end)
     return call(callee, arguments, scope.frame)
+
+
+def _translation(named: written.Expr, callee: Value, arguments: list[Value], scope: Scope) -> Value | None:
+    """What a translator's call shows is unknown, since it depends on the user's language, but it has a likely text."""
+    name = named.name if type(named) is written.Name else named.key if type(named) is written.Member else ""
+    if not isinstance(name, str) or name not in TRANSLATORS:
+        return None
+    module, keys = scope.module, spellings(arguments[0])
+    texts = [text for key in keys for text in module.reading(module.linker.translations.texts_of, key)]
+    if not texts and type(callee) is not External:
+        return UNKNOWN if keys == [HOLE] else None
+    found = (
+        call(callee, arguments, scope.frame) if type(callee) is External else External("", (name, "()"), (*arguments,))
+    )
+    assert type(found) is External
+    found.texts = tuple(texts)
+    return found
 
 
 def _element(element: written.Element, scope: Scope) -> Markup:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from scopekit.graph.frameworks.translations import Translations
 from scopekit.graph.index.derived import Result, derived, derived_object
 from scopekit.graph.index.disk import is_among
 from scopekit.graph.index.index import module_name
@@ -33,7 +34,7 @@ class Linker:
 
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self.index, self.resolver, self.memory = index, resolver, index.memory
-        self.oversized = Oversized()
+        self.oversized, self.translations = Oversized(), Translations(index)
         self.fuel = self.open_calls = 0
 
     @derived_object

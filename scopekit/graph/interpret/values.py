@@ -246,10 +246,12 @@ class External(Value):
     `given` holds the last call's arguments, then what was called if that had arguments of its own.
     """
 
-    __slots__ = ("given", "names", "package")
+    __slots__ = ("given", "names", "package", "texts")
 
     def __init__(self, package: str, names: tuple[str, ...] = (), given: tuple[Value, ...] = ()) -> None:
         self.package, self.names, self.given = package, names, given
+        self.texts: tuple[str, ...] = ()
+        """What a translator's call comes to in English."""
 
     @property
     def name(self) -> str:

@@ -15,7 +15,7 @@ from scopekit.graph.interpret.values import Markup, Row
 from scopekit.graph.reach.callers import Callers, Spot
 from scopekit.graph.reach.descent import Goal, find
 from scopekit.graph.reach.references import NOWHERE
-from scopekit.graph.render.nodes import Call, Instance, Node, Place, Showing, nodes_in, unfolded
+from scopekit.graph.render.nodes import Call, Instance, Node, Place, Showing, ancestors, nodes_in, unfolded
 from scopekit.graph.render.views import View, Views
 
 MAX_CALLER_FILES = 32  # That one climb opens, besides those on the way to the instance that is asked about.
@@ -144,6 +144,7 @@ def tops_of(instance: Instance) -> Iterator[Node]:
 def _way_to(instance: Instance) -> tuple[frozenset[Place], frozenset[str], set[int]]:
     """The calls and the files of routes between a view's start and an instance, and the components that they enter."""
     places, files, holders = set[Place](), set[str](), set[int]()
+    places.update(each.site.place for each in ancestors(instance.context.outer))
     use = instance.context.use
     while use:
         holders.update(map(id, use.entered))

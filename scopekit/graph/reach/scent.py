@@ -119,8 +119,18 @@ def _files_of(routes: Iterable[Route]) -> Iterator[str]:
         yield from (*route.files, *_files_of(route.children))
 
 
+def _is_plain(expression: object) -> bool:
+    """Text, or a call such as `t("save")`. Any markup of that is found through the name that is called."""
+    if type(expression) is written.Call:
+        return bool(expression.arguments) and all(type(each) is written.Literal for each in expression.arguments)
+    return type(expression) in (written.Literal, written.Template)
+
+
 def _may_be_markup(fields: Mapping[str, Field]) -> Iterator[Value]:
     for key, field in fields.items():
-        is_text = field.entry is not None and type(field.entry.value) in (written.Literal, written.Template)
-        if not is_text and key not in _NEVER_MARKUP and not (key[:2] == "on" and key[2:3].isupper()):
+        if (
+            not (field.entry and _is_plain(field.entry.value))
+            and key not in _NEVER_MARKUP
+            and not (key[:2] == "on" and key[2:3].isupper())
+        ):
             yield field.value

@@ -50,10 +50,9 @@ class Spread:
         if path.endswith(STYLE_SUFFIXES):
             return
         held = []
-        for view in self._views.of_file(path):
-            if view.holder is None or _meets(view.span, spans):
-                yield from self._with_inner(view)
-                held += [view.span] * (view.is_component or bool(influence_of(view).nodes))
+        for view in self._views.outermost(path, spans):
+            yield from self._with_inner(view)
+            held += [view.span] * (view.is_component or bool(influence_of(view).nodes))
         loose = [span for span in spans if not any(start <= span[0] and span[1] <= end for start, end in held)]
         for unit, span in self._callers.references(path).spans.items() if loose else ():
             if unit and _meets(span, loose) and not any(start <= span[0] and span[1] <= end for start, end in held):

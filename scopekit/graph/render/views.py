@@ -6,8 +6,10 @@ once, and kept for as long as its module. Invariant: each written element is in 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.frameworks import next as next_js
@@ -19,12 +21,14 @@ from scopekit.graph.reach.callers import Callers, Spot, is_test
 from scopekit.graph.reach.references import EXPORT, MOUNT, NOWHERE
 from scopekit.graph.render.nodes import Context, Part, Showing
 from scopekit.graph.render.renderer import Renderer
+from scopekit.parsers.dialects import DOCUMENT_SUFFIXES
 from scopekit.parsers.summary import Element, Expr, Function
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.modules import Module
 
 Holder = Element | Function
+_START = attrgetter("start")
 
 
 class View:
@@ -63,14 +67,17 @@ class Views:
             if not is_test(path):
                 yield from self._of_mounts(path)
 
-    def of_file(self, path: str) -> list[View]:
-        """The outermost ones."""
-        outermost, end = [], -1
-        for holder in self._holders(path):
-            if holder.start >= end:
-                outermost.append(next(self.around(path, holder.start)))
-                end = holder.end
-        return list(dict.fromkeys([*self._of_mounts(path), *outermost]))
+    def outermost(self, path: str, spans: Sequence[tuple[int, int]]) -> list[View]:
+        """Those of a file that meet some spans, and its mounts that have no span."""
+        holders = (
+            it for it in self._nesting(path)[0] if any(it.start < end and start < it.end for start, end in spans)
+        )
+        mounts = (
+            it
+            for it in self._of_mounts(path)
+            if it.holder is None or any(it.span[0] < end and start < it.span[1] for start, end in spans)
+        )
+        return list(dict.fromkeys([*mounts, *(next(self.around(path, holder.start)) for holder in holders)]))
 
     def of_spot(self, spot: Spot) -> Iterator[View]:
         if spot.unit.startswith(MOUNT) and int(spot.unit[1:]) not in self._mount_numbers(spot.path):
@@ -81,10 +88,12 @@ class Views:
 
     def around(self, path: str, offset: int) -> Iterator[View]:
         """Those that may render what is written at a byte offset, from the one that knows most about it."""
-        holders = [each for each in self._holders(path) if each.start <= offset < each.end]
+        holders = self._holders_at(path, offset)
         if not holders:
             return
         module, unit_at = self._linker.module(path), self._callers.references(path).unit_at
+        if path.endswith(DOCUMENT_SUFFIXES):  # Its root need not be written.
+            yield self._of_mount(path, 0)
         for unit in dict.fromkeys(unit_at.get(holder.start, "") for holder in holders):
             if unit.startswith(MOUNT) and int(unit[1:]) in self._mount_numbers(path):
                 yield self._of_mount(path, int(unit[1:]))
@@ -97,12 +106,29 @@ class Views:
         for holder in holders:
             yield self._kept(module, id(holder), unit, holder, partial(self._render, module, holder))
 
-    @derived
-    def _holders(self, path: str) -> list[Holder]:
+    def _holders_at(self, path: str, offset: int) -> list[Holder]:
         """Outer before inner."""
+        level, inside = self._nesting(path)
+        found: list[Holder] = []
+        while level and (at := bisect_right(level, offset, key=_START)) and offset < level[at - 1].end:
+            found.append(level[at - 1])
+            level = inside.get(id(found[-1]), [])
+        return found
+
+    @derived
+    def _nesting(self, path: str) -> tuple[list[Holder], dict[int, list[Holder]]]:
+        """The outermost holders, and by a holder's identity those right inside it."""
         summary = self._index.summary(path)
         holders: list[Holder] = [*summary.functions, *summary.elements]
-        return sorted(holders, key=lambda each: (each.start, -each.end))
+        outermost: list[Holder] = []
+        inside: dict[int, list[Holder]] = {}
+        around: list[Holder] = []
+        for holder in sorted(holders, key=lambda each: (each.start, -each.end)):
+            while around and around[-1].end <= holder.start:
+                around.pop()
+            (inside.setdefault(id(around[-1]), []) if around else outermost).append(holder)
+            around.append(holder)
+        return outermost, inside
 
     @derived
     def _homes(self) -> list[str]:

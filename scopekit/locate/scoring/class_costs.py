@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
 _STYLED_COMPONENT = re.compile(r"sc-|.*-sc-")
+_OF_NAMESAKE = 0.5
 _MAX_KEPT = 4096
 
 
@@ -128,12 +129,14 @@ class ClassCosts:
         look = self.look_of(node)
         if look not in seen.doubts:
             kin = self.kinship.cost(look.pedigree, list(seen.kin.values()), False) if seen.kin else 0.0
-            seen.doubts[look] = self._of_shown(look, seen, False)[0] + kin
+            seen.doubts[look] = min(self._of_shown(look, seen, False)[0] + kin, self.cost(node, seen, False))
         return seen.doubts[look]
 
     def _cost(self, look: Look, seen: SeenClasses, inner: bool) -> float:
         node = look.node
         cost, found = self._of_shown(look, seen, inner)
+        if not inner and not node.root_class and any(kin.name in look.pedigree.names for kin in seen.kin.values()):
+            cost *= _OF_NAMESAKE  # The other classes of a dependency's own element may well be its own too.
         if seen.kin and look.is_open:
             cost += self.kinship.cost(look.pedigree, list(seen.kin.values()), inner)
         if seen.labels and (inner or look.labels.isdisjoint(seen.labels)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -28,10 +28,12 @@ class Clues(NamedTuple):
     """For a node that turns out to have no caller."""
     allowance: float
     """What even the right node pays if its text comes from data."""
+    text: str = ""
+    components: Sequence[str] = ()
 
 
 def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
-    clues = _text_clues(mention.text)
+    clues = _text_clues(mention.text)._replace(components=mention.components)
     if position := target.position:
         places = survey.places()
         clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost(node, *position))
@@ -62,7 +64,7 @@ def _text_clues(text: str | None) -> Clues:
     if text is None:
         return Clues([], [], [], 0.0)
     wording = Wording(text)
-    return Clues([], [wording.cost], [], max(0.0, wording.unknown - 3.0))
+    return Clues([], [wording.cost], [], max(0.0, wording.unknown - 3.0), text)
 
 
 def _children_cost(node: Node, inner: bool, tags: list[str]) -> float:

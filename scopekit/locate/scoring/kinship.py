@@ -95,7 +95,7 @@ class Kinship:
         words = [word for word in words if not re.fullmatch(r"v\d+|c", word)] if family else [first, *words]
         length = next((n for n in range(len(words), 0, -1) if self._is_component(words[:n], family)), 0)
         rest = "".join(words[length:]).lower()
-        if not family and (not length or (is_written and rest)):
+        if not family and not length:
             return None
         is_cut_root = rest.endswith(CUT) and "root".startswith(rest[:-1])
         return Kin(family, name_key("".join(words[:length])) if length else "", "root" if is_cut_root else rest)
@@ -127,6 +127,8 @@ class Kinship:
         named = [each for each in related if each.name]
         if not named or (inner and any(each.name in own.parts for each in named)):
             return 0.0
+        if not any(each.family for each in named):
+            return _unprefixed_cost(own, named, inner)
         named = [each for each in named if each.name in own.names]
         if not named:
             return _NO_SUCH_PART if inner and own.is_closed else _OTHER_COMPONENT
@@ -137,3 +139,13 @@ class Kinship:
         words = {each.rest.removeprefix("size") for each in named} - own.modifiers - {"", "root"}
         spells = self._lexicon.spells
         return _OTHER_MODIFIER * sum(any(spells(f"{prop} {word}") for prop in _MODIFIER_PROPS) for word in words)
+
+
+def _unprefixed_cost(own: Pedigree, kin: list[Kin], inner: bool) -> float:
+    """In a kit such as Bootstrap, `card-body` may be a component or a part of one, and `col-12` a modifier."""
+    if alike := [each for each in kin if each.name in own.names]:
+        if any(each.is_root for each in alike):
+            return _OTHER_PART * inner
+        return _OTHER_MODIFIER * (inner != all(each.rest.isalpha() for each in alike))
+    is_related = any(name.startswith(each.name) or each.name.startswith(name) for each in kin for name in own.names)
+    return _OTHER_MODIFIER if is_related else _OTHER_COMPONENT

@@ -23,11 +23,13 @@ from scopekit.parsers.dialects import STYLE_SUFFIXES
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
+_NOT_SCRIPTS = (*STYLE_SUFFIXES, ".json")
 _CHECKED_FILES = 12  # More are taken on the word of the index.
 _MAX_WORDS = 6
 _MAX_PHRASES = 4
 _NAMING = re.compile(r"id|d|for|name|href|src|alt|title|placeholder|points|aria-label|data-(?!state|side|align).*")
 ICON_STYLES = ("", "Icon", "Outlined", "Filled")
+_SPOKEN = ("aria-label", "title", "placeholder", "alt")
 _LONG_VALUE = 16
 _STAMP_AFFIX = re.compile(r"^(?:Mui|Lucide|Svg)(?=[A-Z])|(?<=[a-z])Root$|\$?\d+$")
 _STYLED_NAME = re.compile(r"(?:^|__)([A-Z][^\W_]*)-(?:sc-[\w-]*…?|[a-z0-9]{5,8}-\d+)$")
@@ -59,12 +61,13 @@ class Lead(NamedTuple):
 class Lexicon:
     def __init__(self, graph: Graph) -> None:
         self._index, self._resolver, self.memory = graph.index, graph.resolver, graph.memory
+        self._translations = graph.callers.linker.translations
 
     def _scripts(self, text: str, may_go_on: bool = False) -> list[str]:
         if not any(each.isalnum() for each in text):
             return []
         found = self._index.mentioning(text, may_go_on)
-        return [path for path in found if not path.endswith(STYLE_SUFFIXES) and (len(found) > 99 or not is_test(path))]
+        return [path for path in found if not path.endswith(_NOT_SCRIPTS) and (len(found) > 99 or not is_test(path))]
 
     def _checked(self, paths: list[str], pattern: bytes) -> tuple[str, ...]:
         if len(paths) > 4 * _CHECKED_FILES or not paths:
@@ -151,11 +154,33 @@ class Lexicon:
     @derived
     def of_text(self, text: str) -> Lead:
         """A whole text node."""
+        if translated := self._translated(text, False, is_whole=True):
+            return translated
         words = text.split()[:_MAX_WORDS]
         longest = max(re.findall(r"\w+", " ".join(words)), key=len, default="").encode(errors="replace")
         start = re.escape(words[0].encode(errors="replace")) if words else b""
         pattern = rb"""["'`>}]\s*%s""" % start + (rb"""\s*["'`<{]""" if len(words) == 1 else b"")
         return Lead("text", "", text, self._checked(self._scripts(" ".join(words)), pattern), longest)
+
+    def _translated(self, shown: str, is_cut: bool, is_whole: bool = False) -> Lead | None:
+        """By the keys of the longest text in a catalogue that `shown` starts with, and by that text itself."""
+        entries = self._translations.starting(shown, is_cut)
+        length = max((len(text) for text, _ in entries), default=0)
+        if not entries or (is_whole and length < len(shown.strip())):
+            return None
+        text, keys = shown[:length], [key for text, key in entries if len(text) == length][:_MAX_WORDS]
+        quoted = [rb"""["'`:]%s["'`]""" % re.escape(key.encode(errors="replace")) for key in keys]
+        paths = {
+            path
+            for key, pattern in zip(keys, quoted, strict=True)
+            for path in self._checked(self._scripts(key), pattern)
+        }
+        spelled = self._checked(
+            self._scripts(text), rb"""["'>]\s*%s\s*["'<]""" % re.escape(text.encode(errors="replace"))
+        )
+        spelling = keys[0].encode(errors="replace") if len(keys) == 1 else b""
+        found = paths.union(spelled if len(spelled) <= _CHECKED_FILES else ()).difference(self._translations.files())
+        return Lead("text", "", text, tuple(sorted(found)), spelling) if found else None
 
     def in_text(self, shown: str) -> list[Lead]:
         """The longest runs of words that some file spells, in text that several nodes make and CSS may recase."""
@@ -167,6 +192,9 @@ class Lexicon:
                 if not (lead := self._of_phrase(" ".join(words[:end]), is_cut and end == len(words))):
                     break
                 best, length = lead, end
+            translated = self._translated(" ".join(words), is_cut)
+            if translated and len(translated.value.split()) >= length:
+                best, length = translated, len(translated.value.split())
             found += [best] if best else []
             words = words[length:]
         return found
@@ -186,6 +214,8 @@ class Lexicon:
         phrase = " ".join(words[:_MAX_WORDS])
         if not words:
             return Lead("attribute", name, value)
+        if name in _SPOKEN and (translated := self._translated(value.removesuffix(CUT), is_cut, is_whole=True)):
+            return translated._replace(kind="attribute", name=name, value=value)
         if name == "data-testid" and value.endswith("Icon") and (users := self._scripts(f"material {value[:-4]}")):
             return Lead("attribute", name, value, tuple(users))
         if _NAMING.fullmatch(name) or len(value) > _LONG_VALUE:

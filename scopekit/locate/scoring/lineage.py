@@ -11,6 +11,7 @@ from scopekit.locate.scoring.traits import may_be_transparent
 
 _BREAK = 6.0  # For a parent that the source does not lead to.
 _WRAPPED = 4.5  # For a parent that a plugin has put around the element.
+_ANY_PART = 1.2
 _HOPELESS = 14.0
 
 
@@ -60,7 +61,13 @@ class Lineage:
     def _through(self, node: Node, seen: Seen) -> float:
         cost = self._cost(node, seen, False)
         cost += self.cost(node, seen, False) if cost < _HOPELESS else inf
-        return min(cost, self._cost(node, seen, True) + self.cost(node, seen, True)) if node.gap else cost
+        if not node.gap:
+            return cost
+        inner = self._cost(node, seen, True)
+        # A kit's own elements may have any of the utility classes that the project has too.
+        return min(
+            cost, (inner if node.root_class else min(inner, _ANY_PART + inner / 4)) + self.cost(node, seen, True)
+        )
 
     def _without_makers(self, seen: Seen) -> float:
         """Above a top node stand only the page's own shell and a portal's wrappers."""
@@ -78,5 +85,7 @@ class Lineage:
             farther = (
                 self._somewhere_above(parent, hop) if parent else self._share(node) * self._likeness.unexplained(hop)
             )
-            self._far[node, hop] = min(farther, self._cost(node, hop, node.gap and not node.root_class))
+            self._far[node, hop] = min(
+                farther, self._cost(node, hop, False), self._cost(node, hop, True) if node.gap else inf
+            )
         return self._far[node, hop]

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from functools import cached_property, lru_cache
 
+from scopekit.graph.frameworks.translations import TRANSLATORS
 from scopekit.graph.interpret.operators import COMPUTED, as_record
-from scopekit.graph.interpret.values import Const, External, Joined, Value, is_opaque, options, spellings
+from scopekit.graph.interpret.values import Const, External, Field, Joined, Value, is_opaque, options, spellings
 from scopekit.graph.libraries.vocabulary import tags_of
 from scopekit.graph.render.nodes import Node, Part, Text, leaves
 from scopekit.parsers.css.sheet import HOLE
+from scopekit.parsers.summary import Literal
 
 _NOT_ATTRIBUTES = frozenset(
     [
@@ -30,8 +32,8 @@ _DOM_NAMES = {"htmlFor": "for", "defaultValue": "value", "defaultChecked": "chec
 _NEVER_REFLECTED = frozenset({"value", "checked", "autofocus", "muted", "selected"})
 _LABELS = ("label", "title", "placeholder", "primary", "secondary", "subheader")
 _CONTAINERS = ("div", "main", "pre", "section", "span")
-_TRANSLATORS = ("t", "_", "__", "_x", "gettext", "translate")
-_PLACEHOLDER = re.compile(r"\{+[^{}]*\}+|%(?:\d\$)?[sd]")
+_PLACEHOLDER = re.compile(r"%?\{+[^{}]*\}+|%(?:\d\$)?[sd]")
+_WORDED = re.compile(r"[A-Z$€£\d]\S*(?:$| )|\w+ \w")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 _ICON_AFFIX = re.compile(r"^(?:mui|lucide|icon|svg)|(?:icon|root|outlined|filled|twotone)$|\$\d+$")
 PRESENT = HOLE + HOLE
@@ -61,13 +63,21 @@ def may_be_transparent(node: Node) -> bool:
 
 def shown_as(value: Value) -> list[str]:
     """A value's spellings. A translated text is unknown, and may well be the one that it was looked up by."""
-    key = value.given[0] if type(value) is External and value.given and value.name in _TRANSLATORS else None
+    if type(value) is External and value.texts:
+        return [*(_PLACEHOLDER.sub(HOLE, text) for text in value.texts), HOLE]
+    key = value.given[0] if type(value) is External and value.given and value.name in TRANSLATORS else None
     return [_PLACEHOLDER.sub(HOLE, key.text), HOLE] if type(key) is Const else spellings(value)
 
 
 def written_texts(parts: list[Part]) -> list[str]:
     values = (part.value for part in parts if isinstance(part, Text))
     return [text for value in values if type(value) is Const and (text := squash(value.text))]
+
+
+def _is_worded(field: Field) -> bool:
+    """Whether a prop is written as text for people, and not as a keyword."""
+    written = field.entry.value if field.entry else None
+    return type(written) is Literal and isinstance(written.value, str) and bool(_WORDED.match(written.value))
 
 
 class Traits:
@@ -148,12 +158,11 @@ class Texts:
                     else:
                         self.any_text = True
         self.texts.pop("", None)
-        for name in _LABELS if node.library or node.gap else ():
-            if name in node.props.fields:
-                value = node.attribute(name)
-                labels = [squash(text) for text in shown_as(value) if HOLE not in text]
+        for name, field in node.props.fields.items() if node.library or node.gap else ():
+            if name in _LABELS or (_is_worded(field) and name not in _NOT_ATTRIBUTES and "class" not in name.lower()):
+                labels = [squash(text) for text in shown_as(field.value) if HOLE not in text]
                 self.labels += labels
-                self.texts.update(dict.fromkeys(labels, value))
+                self.texts.update(dict.fromkeys(labels, field.value))
         # An element that is written empty may be filled by other code.
         is_empty = not node.content and not node.site.element.children
         is_container = is_empty and node.tag in _CONTAINERS and (node.classes.uses or node.props.fields)

@@ -27,6 +27,7 @@ MAX_STEPS = 60_000  # Pairs of a node and an element that are compared for one q
 BEAM = 7.0
 LOOKAHEAD = 3  # Levels compared inside an element. An only child is free, because wrappers say little.
 _DEPTHS = (0, 1, LOOKAHEAD)
+_RARE = 3.0
 _CLEAR = 3.5
 _POOR_FIT, _POOR_INSIDE, _MOSTLY = 3.0, 5.0, 0.75
 _WIDTH = 8  # Children compared on each of those levels.
@@ -149,9 +150,7 @@ class Aligner:
         if leader is None or (leader.node.gap and not leader.node.library):
             return True
         local, alone = self._cost(leader.node, seen, leader.inner), self._likeness.unexplained(seen)
-        if leader.node.gap and not (
-            _is_near_top(seen) or self._is_hole(leader) or self._likeness.starts_component(seen)
-        ):
+        if leader.node.gap and not (_is_near_top(seen) or self._is_hole(leader) or self._is_written(seen, leader)):
             return False  # A dependency holds only its own elements, and what it is given.
         if (
             local > max(_POOR_FIT, _WELL_EXPLAINED * alone)
@@ -163,6 +162,16 @@ class Aligner:
         return (
             depth > 0 and found[leader].own - local > max(_POOR_INSIDE, _MOSTLY * inside) and not self._is_hole(leader)
         )
+
+    def _is_written(self, seen: Seen, leader: Maker) -> bool:
+        """Whether an element, or its first child, shows what only a file or two spell and its maker lacks."""
+        likeness = self._likeness
+        rare = [lead for lead in likeness.sighting(seen).leads if lead.weight >= _RARE and lead.kind != "component"]
+        is_told = any(not likeness.shows(leader.node, lead) for lead in rare)
+        if is_told or likeness.starts_component(seen):
+            return True
+        inside = (lead for each in islice(seen.walk(), 1, 5) for lead in likeness.sighting(each).leads)
+        return not leader.node.children and any(lead.weight >= _RARE and lead.kind == "attribute" for lead in inside)
 
     def _is_hole(self, maker: Maker | None) -> bool:
         """Whether it holds something that was not followed."""

@@ -1,8 +1,8 @@
 """Rank nodes for an element of which only a line of ancestors is known: go upward from the candidates, best first.
 
-A candidate starts in the view of its own component, where what is above it is open and costs little. While it could
-still win, it is lifted into its callers and judged again. Invariant: the cheapest candidate is always the next to be
-looked at, so one is dropped only when it cannot come within the beam of the best.
+A candidate starts in the view of its own component, where what is above it is open and costs little. While it has a
+rival, or no call site, it is lifted into its callers and judged again. Invariant: the cheapest candidate is always the
+next to be looked at, so one is dropped only when it cannot come within the beam of the best.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from itertools import count
 from math import inf
 
 from scopekit.graph.render.nodes import Node
-from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.evidence.seen import SVG_TAGS, Seen
 from scopekit.locate.scoring.clues import Clue, Clues
 from scopekit.locate.scoring.likeness import OFF_PAGE
 from scopekit.locate.scoring.lineage import Lineage
@@ -22,11 +22,12 @@ from scopekit.locate.search.alignment import Maker
 from scopekit.locate.search.finder import Group
 
 MAX_STEPS = 12_000  # Costs that are worked out for one question.
-MAX_LIFTED_FILES = 48  # Files of callers that are opened for one question.
+MAX_LIFTED_FILES = 32  # Files of callers that are opened for one question.
 MAX_FILES_A_LIFT = 8
-_BEAM = 4.0
+_BEAM = 3.6
 _STRAY, _UNLIKELY, _ANY_TAG = 0.7, 0.05, 0.8
 _MOST_UNLIKELY = 1.5
+_UNFOLLOWED, _DRAWN = 2.5, 2.0
 _OPEN_SHARE = 0.2
 _UNOPENED = 0.6
 _HOPE = 1.0  # By how much lifting may lower a cost, as it makes props and siblings known.
@@ -50,11 +51,14 @@ class Ancestry:
             *clues.slow,
         ]
         self._in_svg = target.parent is None or any(hop.tag == "svg" for hop in target.parent.lineage())
+        self._is_shape = target.tag in SVG_TAGS and target.tag != "svg"
         self._turns = count()
         self._pending: list[tuple[float, int, int, list[Node], bool]] = []
         self._met: set[Maker] = set()
         self._found: dict[Maker, float] = {}
-        self._best: tuple[float, Node | None] = inf, None
+        self._least = inf
+        self._unsettled: set[Maker] = set()
+        """Those found whose callers have not been looked at."""
         self._lifted: dict[object, None] = {}
         self._files_left, self._steps_left = MAX_LIFTED_FILES, MAX_STEPS
 
@@ -62,74 +66,88 @@ class Ancestry:
     def is_spent(self) -> bool:
         return self._steps_left <= 0
 
-    def add(self, groups: Iterable[Group], first: bool = False) -> None:
+    def add(self, groups: Iterable[Group]) -> None:
         for nodes, inner in groups:
             if self._in_svg or not inner or nodes[0].tag != "svg":
                 cost = self._likeness.class_cost(nodes[0], self._target, inner)
-                heappush(
-                    self._pending, (cost, -next(self._turns) if first else next(self._turns), _UNSCORED, nodes, inner)
-                )
+                heappush(self._pending, (cost, next(self._turns), _UNSCORED, nodes, inner))
 
     def ranked(self) -> dict[Maker, float]:
         """Of all that have been added so far."""
-        pending, last = self._pending, len(self._stages)
-        while pending and pending[0][0] <= self._best[0] + _BEAM and not self.is_spent:
+        self._score_pending()
+        while not self.is_spent and (maker := self._next_to_lift()):
+            self._lift(maker)
+            self._least = min(self._found.values(), default=inf)
+            self._score_pending()
+        costs = {maker: cost + _UNOPENED * (maker in self._unsettled) for maker, cost in self._found.items()}
+        return {maker: cost for maker, cost in costs.items() if cost <= self._least + _BEAM + _UNOPENED}
+
+    def _score_pending(self) -> None:
+        pending = self._pending
+        while pending and pending[0][0] <= self._least + _BEAM and not self.is_spent:
             floor, _, stage, nodes, inner = heappop(pending)
-            if stage == last:
-                self._settle(nodes[0], inner, floor)
-                continue
             for node in nodes:
                 if stage != _UNSCORED:
                     self._score(node, inner, floor, stage, floor)
                 elif (maker := Maker(node, inner)) not in self._met:
                     self._met.add(maker)
                     self._score(node, inner, floor + self._prior(node, inner), 0, floor)
-        return {maker: cost for maker, cost in self._found.items() if cost <= self._best[0] + _BEAM}
+
+    def _next_to_lift(self) -> Maker | None:
+        """The best one whose callers can still change the answer."""
+        reach = self._least + self._margin + _HOPE
+        near = sorted(((cost, -at, maker) for at, (maker, cost) in enumerate(self._found.items()) if cost <= reach))
+        if not near:
+            return None
+        best = near[0][2].node
+        has_rival = any(maker.node.site.place != best.site.place for _, _, maker in near)
+        own = [
+            maker
+            for cost, _, maker in near
+            if cost <= self._least + _SAME_INSTANCE + _HOPE and maker.node.site.place == best.site.place
+        ]
+        if not has_rival and len({maker.node.identity for maker in own}) == 1 and len(best.identity) > 1:
+            return None
+        for maker in (maker for _, _, maker in near) if has_rival else own:
+            key = maker.node.context.view, maker.node.identity
+            if maker in self._unsettled and (self._files_left > 0 or key in self._lifted):
+                return maker
+        return None
 
     def _prior(self, node: Node, inner: bool) -> float:
         context = node.context
         cost = _MOST_UNLIKELY if context.fallback else min(_MOST_UNLIKELY, _UNLIKELY * context.unlikely)
         cost += OFF_PAGE * (not node.on_page(self._url))
-        return cost + _ANY_TAG * (not inner and not node.tag and not node.root_class)
+        if inner:
+            return cost + _UNFOLLOWED * (not node.library) + _DRAWN * (self._is_shape and node.tag != "svg")
+        return cost + _DRAWN * (self._is_shape and not node.tag) + _ANY_TAG * (not node.tag and not node.root_class)
 
     def _score(self, node: Node, inner: bool, cost: float, stage: int, floor: float) -> None:
         stages = self._stages
         # Going on a little past the cheapest saves most turns through the heap.
-        while cost <= floor + 1.0 and stage < len(stages):
+        bound = floor + 1.0 if self._least == inf else self._least + _BEAM
+        while cost <= bound and stage < len(stages):
             cost += stages[stage](node, inner)
             stage += 1
             self._steps_left -= 1
-        if stage == len(stages) and not node.stray:
-            self._keep(node, inner, cost)
+        if stage == len(stages) and cost < inf:
+            self._found[maker := Maker(node, inner)], self._least = cost, min(self._least, cost)
+            self._unsettled.update([maker] if node.stray else ())
         elif cost < inf:
             heappush(self._pending, (cost, -next(self._turns), stage, [node], inner))
 
-    def _keep(self, node: Node, inner: bool, cost: float) -> None:
-        self._found[Maker(node, inner)] = cost
-        if cost < self._best[0]:
-            self._best = cost, node
-
-    def _settle(self, node: Node, inner: bool, cost: float) -> None:
-        """For a candidate whose callers are open: lift it if that can change the answer."""
-        least, best = self._best
-        is_same_site = best is not None and best.site.place == node.site.place
-        key = node.context.view, node.identity
-        can_lift = key in self._lifted or self._files_left > 0
-        if not can_lift or cost - _HOPE > least + (_SAME_INSTANCE if is_same_site else self._margin):
-            self._keep(node, inner, cost + _UNOPENED)
-            return
+    def _lift(self, maker: Maker) -> None:
+        (node, inner), cost, tag = maker, self._found.pop(maker), self._target.tag
+        self._unsettled.remove(maker)
         lifted = self._instances.lift(node, self._preferred, MAX_FILES_A_LIFT)
-        if key not in self._lifted:
+        if (key := (node.context.view, node.identity)) not in self._lifted:
             self._lifted[key] = None
             self._files_left -= lifted.files
-        tag = self._target.tag
-        self.add(
-            (([each], inner) for each in lifted.instances if (each.gap if inner else each.tag in (None, tag))), True
-        )
+        self.add(([each], inner) for each in lifted.instances if (each.gap if inner else each.tag in (None, tag)))
         if not lifted.instances and lifted.files < MAX_FILES_A_LIFT:
-            self._keep(node, inner, cost + self._closing_cost(node, inner))
+            self._found[maker] = cost + self._closing_cost(node, inner)
         elif not lifted.is_whole:
-            self._keep(node, inner, cost + _UNOPENED + 0.5 * self._closing_cost(node, inner))
+            self._found[maker] = cost + _UNOPENED + 0.5 * self._closing_cost(node, inner)
 
     def _closing_cost(self, node: Node, inner: bool) -> float:
         above = self._closed.cost(node, self._target, inner) - self._open.cost(node, self._target, inner)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from scopekit.locate.search.rankings import Ranking
 
 MAX_MATCHES = 10
-_TRACED_MATCHES, _TRACED_INSTANCES = 2, 8  # For so many, call sites are followed beyond the evidence.
+_TRACED_MATCHES, _TRACED_INSTANCES = 1, 4  # For so many, call sites are followed beyond the evidence.
 _SAME_INSTANCE = 0.75
 
 

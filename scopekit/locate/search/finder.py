@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from scopekit.graph.render.views import View
 
 MAX_PAGE_STEPS = 4_000  # Elements and components of one page that are rendered for evidence with no lead.
+MAX_REGION_STEPS = 800  # The same, of a component that is said to be around an element.
 MAX_MOUNTS = 40
 MAX_READER_FILES = 6  # That are opened for a constant which spells a lead.
 _KEPT_PAGES = 16
@@ -40,6 +41,8 @@ class Finder:
         self.views_for = cache(self._views_for)
         self.having = cache(self._having)
         self.in_view = cache(lambda view, tag: self.grouped(influence_of(view).nodes, tag))
+        self._region = cache(lambda view: _walk([view], None, MAX_REGION_STEPS).nodes)
+        self.in_region = cache(lambda view, tag: self.grouped(self._region(view), tag))
         self.page = lru_cache(_KEPT_PAGES)(self._page)
         self.on_page = lru_cache(8 * _KEPT_PAGES)(lambda url, tag: self.grouped(self.page(url).nodes, tag))
 
@@ -48,6 +51,10 @@ class Finder:
         return (
             [] if is_test(path) else list(dict.fromkeys(self._graph.spread.of_text(path, [spelling], MAX_READER_FILES)))
         )
+
+    def views_named(self, path: str, name: bytes) -> list[View]:
+        views = self.views_for(path, name)
+        return [view for view in views if view.unit.encode() == name] or views[:1]
 
     def _having(self, lead: Lead, path: str) -> list[Node]:
         """The nodes that get what a lead stands for from one of its files."""
@@ -83,17 +90,22 @@ class Finder:
         return found
 
     def _page(self, url: str | None) -> Page:
-        """What the mounts show at an address, the likeliest first."""
-        nodes: list[Node] = []
-        pending: list[tuple[int, int, Node | Use]] = [(0, at, view.root) for at, view in enumerate(self._mounts)]
-        steps = len(pending)
-        while pending and steps < MAX_PAGE_STEPS:
-            *_, part = heappop(pending)
-            for each in pieces(part.parts, portals=True):
-                route = each.context.route if type(each) is Showing else None
-                if not isinstance(each, Text) and not (url and route and not route.is_shown(url)):
-                    steps += 1
-                    heappush(pending, (each.context.unlikely, steps, each))
-                    if type(each) is Node:
-                        nodes.append(each)
-        return Page(nodes, not pending and 0 < len(self._mounts) < MAX_MOUNTS)
+        found = _walk(self._mounts, url, MAX_PAGE_STEPS)
+        return found._replace(is_whole=found.is_whole and 0 < len(self._mounts) < MAX_MOUNTS)
+
+
+def _walk(views: list[View], url: str | None, max_steps: int) -> Page:
+    """What some views show at an address, the likeliest first."""
+    nodes: list[Node] = []
+    pending: list[tuple[int, int, Node | Use]] = [(0, at, view.root) for at, view in enumerate(views)]
+    steps = len(pending)
+    while pending and steps < max_steps:
+        *_, part = heappop(pending)
+        for each in pieces(part.parts, portals=True):
+            route = each.context.route if type(each) is Showing else None
+            if not isinstance(each, Text) and not (url and route and not route.is_shown(url)):
+                steps += 1
+                heappush(pending, (each.context.unlikely, steps, each))
+                if type(each) is Node:
+                    nodes.append(each)
+    return Page(nodes, not pending)

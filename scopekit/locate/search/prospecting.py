@@ -12,10 +12,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.render.nodes import Node, dom_ancestors
-from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.evidence.seen import CUT, Seen
 from scopekit.locate.scoring.clues import Clues
 from scopekit.locate.scoring.lexicon import Lead, scores
-from scopekit.locate.scoring.traits import may_be_transparent
+from scopekit.locate.scoring.traits import may_be_transparent, texts_of
 from scopekit.locate.search.alignment import Maker
 from scopekit.locate.search.ancestry import Ancestry
 from scopekit.locate.search.finder import Finder
@@ -27,6 +27,7 @@ FIRST_FILES, MORE_FILES, TAG_FILES = 8, 24, 48
 _RARE_FILES = 8  # A lead that so few files spell is followed into all of them.
 _GOOD_FIT = 3.0
 _HOP_SHARE, _FAR_SHARE, _TEXT_SHARE = 0.5, 0.15, 0.8
+_MAX_REGIONS, _MAX_CLIMBERS = 2, 4
 _MAX_HOPS, _MAX_ANCHORS, _MAX_INSIDE = 4, 24, 60
 
 
@@ -37,17 +38,19 @@ class Prospected(NamedTuple):
     is_spent: bool
 
 
-def prospect(graph: Graph, target: Seen, text: str, url: str | None, clues: Clues, margin: float) -> Prospected:
-    return _Prospecting(graph, target, text, url, clues, margin).run()
+def prospect(graph: Graph, target: Seen, url: str | None, clues: Clues, margin: float) -> Prospected:
+    return _Prospecting(graph, target, url, clues, margin).run()
 
 
 class _Prospecting:
-    def __init__(self, graph: Graph, target: Seen, text: str, url: str | None, clues: Clues, margin: float) -> None:
+    def __init__(self, graph: Graph, target: Seen, url: str | None, clues: Clues, margin: float) -> None:
         self._graph, self._target, self._url, self._allowance = graph, target, url, clues.allowance
         self._finder = finder = graph.until_changed(Finder)
         self._likeness = likeness = finder.survey.likeness
         self._own = likeness.sighting(target).leads
-        self._texts = finder.survey.lexicon.in_text(text)
+        self._texts = finder.survey.lexicon.in_text(clues.text)
+        around = (finder.survey.lexicon.of_component(name) for name in clues.components if name != CUT)
+        self._around = [lead for lead in around if lead.is_own and 0 < len(lead.paths) <= _RARE_FILES][-_MAX_REGIONS:]
         self._hops: list[list[Lead]] = []
         """The leads of each ancestor up to the first that is left out."""
         far: list[Lead] = []
@@ -60,6 +63,7 @@ class _Prospecting:
             *((lead, 1.0) for lead in self._own),
             *((lead, _TEXT_SHARE) for lead in self._texts),
             *((lead, _HOP_SHARE) for leads in self._hops for lead in leads),
+            *((lead, _HOP_SHARE) for lead in self._around),
             *((lead, _FAR_SHARE) for lead in far if len(lead.paths) <= MORE_FILES),
         ]
         self._scores = scores(self._leads)
@@ -74,6 +78,9 @@ class _Prospecting:
         if self._is_settled():
             return self._result(True)
         self._open(best_first)
+        for lead in self._around:
+            for view in (view for path in lead.paths for view in self._finder.views_named(path, lead.spelling)):
+                self._search.add(self._finder.in_region(view, self._target.tag))
         self._add(self._below_ancestors())
         self._add(self._above_texts())
         if self._is_settled():
@@ -123,7 +130,7 @@ class _Prospecting:
         for distance, leads in enumerate(self._hops, 1):
             if (lead := min(leads, key=lambda each: len(each.paths), default=None)) and len(lead.paths) <= MORE_FILES:
                 level = self._having(lead)
-                level += self._with_callers(level)
+                level += self._graph.instances.climb(level[:_MAX_CLIMBERS], budget=MORE_FILES // 2)
                 for _ in range(distance):
                     level = [*_children(level), *(node for node in level if node.gap)][: 4 * _MAX_INSIDE]
                 yield from level
@@ -171,8 +178,13 @@ class _Prospecting:
             inside += each.children[: _MAX_INSIDE - len(inside)]
         if any(shows(each, lead) for lead in followed(self._texts) for each in inside):
             return True
-        above = [each for each in islice(dom_ancestors(node), 2 * _MAX_HOPS) if each.site.path == node.site.path]
-        return any(shows(each, lead) for leads in self._hops for lead in followed(leads) for each in above)
+        # An ancestor in its own file will do, unless something that is not followed may stand in the element's place.
+        for above in islice(dom_ancestors(node.parent), _MAX_HOPS):
+            if above.site.path != node.site.path or texts_of(above).any_elements:
+                return False
+            if any(shows(above, lead) for leads in self._hops for lead in followed(leads)):
+                return True
+        return False
 
 
 def _children(nodes: list[Node]) -> list[Node]:

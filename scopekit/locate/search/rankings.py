@@ -10,6 +10,7 @@ import os
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+from scopekit.graph.frameworks.routes import telling_address
 from scopekit.graph.interpret.values import spellings
 from scopekit.graph.render.nodes import Node, may_be_same
 from scopekit.locate.evidence.mention import Mention, read_mention
@@ -80,7 +81,7 @@ class Ranking:
 
 def rank(graph: Graph, evidence: dict[str, Any]) -> Ranking:
     hint = evidence.get("hint") or evidence.get("pick", {}).get("hint")
-    ranking = Ranking(graph, evidence.get("url"))
+    ranking = Ranking(graph, telling_address(graph.index, evidence.get("url")))
     mention = read_mention(evidence["mention"]) if "mention" in evidence else None
     pick = read_pick(evidence["pick"]) if "pick" in evidence else None
     written_ref = evidence.get("ref") or (mention.ref if mention and ":" in mention.ref else "")
@@ -181,7 +182,7 @@ def _by_pick(ranking: Ranking, pick: Pick) -> None:
 
 
 def _by_ancestry(ranking: Ranking, kind: str, target: Seen, clues: Clues) -> None:
-    costs, is_complete, is_spent = prospect(ranking.graph, target, ranking.text, ranking.url, clues, _MARGINS[kind])
+    costs, is_complete, is_spent = prospect(ranking.graph, target, ranking.url, clues, _MARGINS[kind])
     best = min(costs, key=costs.__getitem__, default=None)
     ranking.lead(kind, costs, costs[best] - clues.allowance if best else inf)
     if not is_complete or (best and best.node.gap and costs[best] - clues.allowance > _WORST_FIT_OF_GAP):

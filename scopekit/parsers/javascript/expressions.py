@@ -237,7 +237,12 @@ class Lowering:
         if (called == "require" or target.type == "import") and type(first) is Literal:
             self.imports.append(str(first.value))
             return Import(str(first.value), "*")
-        if called == "createElement" and first is not None and not self.text(target).lower().count("doc"):
+        if (
+            called == "createElement"
+            and first is not None
+            and type(first) is not Record
+            and not self.text(target).lower().count("doc")
+        ):
             return self._created(node, given, arguments)
         if called in _MOUNT_CALLS:
             self.mounts += [argument for argument in arguments if type(argument) is Element]
