@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from math import inf
 
 from scopekit.graph.render.nodes import Node
@@ -12,16 +13,21 @@ from scopekit.locate.scoring.traits import may_be_transparent
 _BREAK = 6.0  # For a parent that the source does not lead to.
 _WRAPPED = 4.5  # For a parent that a plugin has put around the element.
 _ANY_PART = 1.2
-_HOPELESS = 14.0
+_HOPELESS = 10.0
 
 
 class Lineage:
     def __init__(self, likeness: Likeness, open_share: float, costs: dict[tuple[Node, Seen, bool], float]) -> None:
         """`open_share` is how much of their cost counts for the ancestors above the top of a view."""
         self._likeness, self._open_share, self._costs = likeness, open_share, costs
+        self._far_hops = cache(self._hops_beyond_shell)
         self._above: dict[tuple[Node, Seen, bool], float] = {}
         self._orphaned: dict[Seen, float] = {}
         self._far: dict[tuple[Node, Seen], float] = {}
+
+    @staticmethod
+    def _hops_beyond_shell(seen: Seen) -> list[Seen]:
+        return [hop for hop in seen.lineage() if not hop.is_shell]
 
     def _share(self, top: Node) -> float:
         return self._open_share if top.stray and not top.context.in_portal else 1.0
@@ -37,10 +43,10 @@ class Lineage:
         parent = seen.parent
         if parent is None:
             return 0.0
-        key = node, seen, inner
+        key = node, seen, inner and not seen.elided
         if key not in self._above:
             if seen.elided:
-                cost = sum(self._somewhere_above(node, hop) for hop in parent.lineage())
+                cost = sum([self._somewhere_above(node, hop) for hop in self._far_hops(parent)])
             elif inner:
                 cost = self._through(node, parent)
             else:
@@ -48,7 +54,7 @@ class Lineage:
                 skipped = 0.0
                 while above:
                     cost = min(cost, skipped + self._through(above, parent))
-                    if not may_be_transparent(above):
+                    if not may_be_transparent(above) or skipped >= cost:
                         break
                     top, above, skipped = above, above.parent, skipped + 0.3
                 if cost > _WRAPPED and parent.classes and not self._likeness.sighting(parent).classes.unexplained:
@@ -79,8 +85,6 @@ class Lineage:
 
     def _somewhere_above(self, node: Node, hop: Seen) -> float:
         if (node, hop) not in self._far:
-            if hop.tag == "body" or (hop.id and hop.parent and hop.parent.tag == "body"):
-                return 0.0
             parent = node.parent
             farther = (
                 self._somewhere_above(parent, hop) if parent else self._share(node) * self._likeness.unexplained(hop)

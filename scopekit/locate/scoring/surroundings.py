@@ -9,6 +9,9 @@ from scopekit.locate.evidence.seen import CUT
 from scopekit.locate.scoring.lexicon import Lexicon
 from scopekit.locate.scoring.traits import name_key
 
+_OWN = 3.0
+_NEAREST = (1.5, 0.7)
+
 
 class Surroundings:
     def __init__(self, lexicon: Lexicon) -> None:
@@ -20,8 +23,11 @@ class Surroundings:
         """The cost for any node, and the further one for a node that turns out to have no caller."""
         shown = frozenset(map(name_key, components))
         leads = map(self._lexicon.of_component, components)
-        wanted = {name_key(lead.name): 3.0 if lead.is_own else 1.0 for lead in leads if lead.paths}
+        wanted = {name_key(lead.name): _OWN if lead.is_own else 1.0 for lead in leads if lead.paths}
         is_whole = components[-1] != CUT
+        # Lifting may yet bring any of them, but the innermost are the likeliest to be there already.
+        own = [name for name, weight in wanted.items() if weight == _OWN]
+        nearest = dict(zip(reversed(own), _NEAREST, strict=False))
 
         def missing(node: Node) -> float:
             around = self._names(node.context.within)
@@ -29,9 +35,12 @@ class Surroundings:
 
         def cost(node: Node, _inner: bool) -> float:
             unlisted = min(3, len(self._listed_for(node) - shown)) if is_whole else 0
-            return unlisted + (0.0 if node.stray else min(9.0, missing(node)))
+            if not node.stray:
+                return unlisted + min(9.0, missing(node))
+            around = self._names(node.context.within)
+            return unlisted + sum([weight for name, weight in nearest.items() if name not in around])
 
-        return cost, lambda node, _inner: min(9.0, 0.6 * missing(node))
+        return cost, lambda node, _inner: min(6.0, 0.4 * missing(node))
 
     def _names(self, within: Within | None) -> frozenset[str]:
         if within is None:

@@ -17,8 +17,8 @@ _MISFIT = 3.5  # Over what it costs to put the whole text down to an unknown val
 _HIDDEN = 1.2  # For written text that is not shown.
 _BY_UNKNOWN, _BY_UNKNOWN_CHARACTER, _DOUBLED_CHARACTERS = 0.3, 0.1, 8
 _KEY_LENGTH = 8
-_MAX_PARTS = 200
-_MAX_SURVEYED = 40
+_MAX_PARTS = 120
+_MAX_SURVEYED = 16
 _MAX_STATES = 8
 States = dict[tuple[int, bool], float]
 """How much of the text is explained and whether an unknown value may explain more, with the cost so far."""

@@ -21,10 +21,12 @@ from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.search.alignment import Maker
 from scopekit.locate.search.finder import Group
 
-MAX_STEPS = 12_000  # Costs that are worked out for one question.
-MAX_LIFTED_FILES = 32  # Files of callers that are opened for one question.
-MAX_FILES_A_LIFT = 8
-_BEAM = 3.6
+MAX_STEPS = 8_000  # Costs that are worked out for one question.
+MAX_LIFTED_FILES = 24  # Files of callers that are opened for one question.
+MAX_FILES_A_LIFT = 6
+_BEYOND_MARGIN = 1.0
+_SPELLS_LESS, _MOST_SPELLS_LESS = 0.12, 0.9
+MAX_SLOW_STEPS = 150  # Candidates whose text and children are compared.
 _STRAY, _UNLIKELY, _ANY_TAG = 0.7, 0.05, 0.8
 _MOST_UNLIKELY = 1.5
 _UNFOLLOWED, _DRAWN = 2.5, 2.0
@@ -43,7 +45,9 @@ class Ancestry:
         self._target, self._url, self._margin, self._preferred = target, url, margin, preferred
         costs: dict[tuple[Node, Seen, bool], float] = {}
         self._open, self._closed = (Lineage(survey.likeness, share, costs) for share in (_OPEN_SHARE, 1.0))
-        self._closing = clues.closing
+        self._closing, self._beam = clues.closing, margin + _BEYOND_MARGIN
+        self._most_spelled = max(preferred.values(), default=0.0)
+        self._slow_from, self._slow_left, self._least_skipped = len(clues.quick) + 2, MAX_SLOW_STEPS, inf
         self._stages: list[Clue] = [
             *clues.quick,
             lambda node, inner: survey.likeness.cost_beyond_classes(node, target, inner),
@@ -54,6 +58,7 @@ class Ancestry:
         self._is_shape = target.tag in SVG_TAGS and target.tag != "svg"
         self._turns = count()
         self._pending: list[tuple[float, int, int, list[Node], bool]] = []
+        self._raised: set[Maker] = set()
         self._met: set[Maker] = set()
         self._found: dict[Maker, float] = {}
         self._least = inf
@@ -65,6 +70,10 @@ class Ancestry:
     @property
     def is_spent(self) -> bool:
         return self._steps_left <= 0
+
+    @property
+    def has_skipped_rival(self) -> bool:
+        return self._least_skipped < self._least + self._margin
 
     def add(self, groups: Iterable[Group]) -> None:
         for nodes, inner in groups:
@@ -80,11 +89,11 @@ class Ancestry:
             self._least = min(self._found.values(), default=inf)
             self._score_pending()
         costs = {maker: cost + _UNOPENED * (maker in self._unsettled) for maker, cost in self._found.items()}
-        return {maker: cost for maker, cost in costs.items() if cost <= self._least + _BEAM + _UNOPENED}
+        return {maker: cost for maker, cost in costs.items() if cost <= self._least + self._beam + _UNOPENED}
 
     def _score_pending(self) -> None:
         pending = self._pending
-        while pending and pending[0][0] <= self._least + _BEAM and not self.is_spent:
+        while pending and pending[0][0] <= self._least + self._beam and not self.is_spent:
             floor, _, stage, nodes, inner = heappop(pending)
             for node in nodes:
                 if stage != _UNSCORED:
@@ -118,6 +127,8 @@ class Ancestry:
         context = node.context
         cost = _MOST_UNLIKELY if context.fallback else min(_MOST_UNLIKELY, _UNLIKELY * context.unlikely)
         cost += OFF_PAGE * (not node.on_page(self._url))
+        spelled = max([self._preferred.get(path, 0.0) for path, _ in node.identity])
+        cost += min(_MOST_SPELLS_LESS, _SPELLS_LESS * (self._most_spelled - spelled))
         if inner:
             return cost + _UNFOLLOWED * (not node.library) + _DRAWN * (self._is_shape and node.tag != "svg")
         return cost + _DRAWN * (self._is_shape and not node.tag) + _ANY_TAG * (not node.tag and not node.root_class)
@@ -125,8 +136,14 @@ class Ancestry:
     def _score(self, node: Node, inner: bool, cost: float, stage: int, floor: float) -> None:
         stages = self._stages
         # Going on a little past the cheapest saves most turns through the heap.
-        bound = floor + 1.0 if self._least == inf else self._least + _BEAM
+        # Going on a little past the cheapest saves most turns through the heap.
+        bound = min(floor + 1.0, self._least + self._beam)
         while cost <= bound and stage < len(stages):
+            if stage == self._slow_from:
+                self._slow_left -= 1
+                if self._slow_left < 0 and Maker(node, inner) not in self._raised:
+                    self._least_skipped = min(self._least_skipped, cost)
+                    return
             cost += stages[stage](node, inner)
             stage += 1
             self._steps_left -= 1
@@ -143,6 +160,7 @@ class Ancestry:
         if (key := (node.context.view, node.identity)) not in self._lifted:
             self._lifted[key] = None
             self._files_left -= lifted.files
+        self._raised.update(Maker(each, inner) for each in lifted.instances)
         self.add(([each], inner) for each in lifted.instances if (each.gap if inner else each.tag in (None, tag)))
         if not lifted.instances and lifted.files < MAX_FILES_A_LIFT:
             self._found[maker] = cost + self._closing_cost(node, inner)

@@ -92,7 +92,9 @@ class _Prospecting:
         return self._result(is_complete or self._is_tied())
 
     def _result(self, is_complete: bool) -> Prospected:
-        return Prospected(self._search.ranked(), is_complete, self._search.is_spent)
+        return Prospected(
+            self._search.ranked(), is_complete and not self._search.has_skipped_rival, self._search.is_spent
+        )
 
     def _open(self, paths: list[str]) -> None:
         finder = self._finder
