@@ -12,7 +12,7 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf
 
-from scopekit.graph.render.nodes import Node
+from scopekit.graph.render.nodes import Node, Place
 from scopekit.locate.evidence.seen import SVG_TAGS, Seen
 from scopekit.locate.scoring.clues import Clue, Clues
 from scopekit.locate.scoring.likeness import OFF_PAGE
@@ -57,6 +57,7 @@ class Ancestry:
         self._in_svg = target.parent is None or any(hop.tag == "svg" for hop in target.parent.lineage())
         self._is_shape = target.tag in SVG_TAGS and target.tag != "svg"
         self._turns = count()
+        self._on_page = frozenset[Place]()
         self._pending: list[tuple[float, int, int, list[Node], bool]] = []
         self._raised: set[Maker] = set()
         self._met: set[Maker] = set()
@@ -81,6 +82,15 @@ class Ancestry:
                 cost = self._likeness.class_cost(nodes[0], self._target, inner)
                 heappush(self._pending, (cost, next(self._turns), _UNSCORED, nodes, inner))
 
+    def know_page(self, places: frozenset[Place]) -> None:
+        """Every instance that these elements have on the page is going to be added, so none needs lifting."""
+        self._on_page = places
+        self._found = {maker: cost for maker, cost in self._found.items() if not self._is_superseded(maker.node)}
+        self._least, self._least_skipped = min(self._found.values(), default=inf), inf
+
+    def _is_superseded(self, node: Node) -> bool:
+        return node.stray and node.site.place in self._on_page
+
     def ranked(self) -> dict[Maker, float]:
         """Of all that have been added so far."""
         self._score_pending()
@@ -96,6 +106,8 @@ class Ancestry:
         while pending and pending[0][0] <= self._least + self._beam and not self.is_spent:
             floor, _, stage, nodes, inner = heappop(pending)
             for node in nodes:
+                if self._on_page and self._is_superseded(node):
+                    continue
                 if stage != _UNSCORED:
                     self._score(node, inner, floor, stage, floor)
                 elif (maker := Maker(node, inner)) not in self._met:
@@ -136,10 +148,9 @@ class Ancestry:
     def _score(self, node: Node, inner: bool, cost: float, stage: int, floor: float) -> None:
         stages = self._stages
         # Going on a little past the cheapest saves most turns through the heap.
-        # Going on a little past the cheapest saves most turns through the heap.
         bound = min(floor + 1.0, self._least + self._beam)
         while cost <= bound and stage < len(stages):
-            if stage == self._slow_from:
+            if stage == self._slow_from and node.stray:
                 self._slow_left -= 1
                 if self._slow_left < 0 and Maker(node, inner) not in self._raised:
                     self._least_skipped = min(self._least_skipped, cost)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from heapq import heappop, heappush
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.reach.callers import is_test
 from scopekit.graph.reach.influence import influence_of
-from scopekit.graph.render.nodes import Node, Showing, Text, Use, nodes_in, pieces, unfolded
+from scopekit.graph.render.nodes import Instance, Node, Place, Showing, Text, Use, nodes_in, pieces, unfolded
 from scopekit.locate.scoring.class_costs import Look
 from scopekit.locate.scoring.lexicon import Lead
 from scopekit.locate.scoring.survey import Survey
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.graph.render.views import View
 
-MAX_PAGE_STEPS = 4_000  # Elements and components of one page that are rendered for evidence with no lead.
+MAX_PAGE_STEPS = 6_000  # Elements and components of one page that are rendered for evidence with no lead.
 MAX_REGION_STEPS = 800  # The same, of a component that is said to be around an element.
 MAX_MOUNTS = 40
 MAX_READER_FILES = 6  # That are opened for a constant which spells a lead.
@@ -32,6 +33,7 @@ Group = tuple[list[Node], bool]
 class Page(NamedTuple):
     nodes: list[Node]
     is_whole: bool
+    places: frozenset[Place]
 
 
 class Finder:
@@ -95,8 +97,9 @@ class Finder:
 
 
 def _walk(views: list[View], url: str | None, max_steps: int) -> Page:
-    """What some views show at an address, the likeliest first."""
+    """What some views show at an address: each element once for each of its call sites, and then its repeats."""
     nodes: list[Node] = []
+    met = Counter[object]()
     pending: list[tuple[int, int, Node | Use]] = [(0, at, view.root) for at, view in enumerate(views)]
     steps = len(pending)
     while pending and steps < max_steps:
@@ -105,7 +108,8 @@ def _walk(views: list[View], url: str | None, max_steps: int) -> Page:
             route = each.context.route if type(each) is Showing else None
             if not isinstance(each, Text) and not (url and route and not route.is_shown(url)):
                 steps += 1
-                heappush(pending, (each.context.unlikely, steps, each))
+                met[key := each.identity[:2] if isinstance(each, Instance) else steps] += 1
+                heappush(pending, (met[key], steps, each))
                 if type(each) is Node:
                     nodes.append(each)
-    return Page(nodes, not pending)
+    return Page(nodes, not pending, frozenset(node.site.place for node in nodes))

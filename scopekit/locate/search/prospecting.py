@@ -23,7 +23,7 @@ from scopekit.locate.search.finder import Finder
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
-FIRST_FILES, MORE_FILES, TAG_FILES = 8, 24, 48
+FIRST_FILES, MORE_FILES, TAG_FILES = 8, 24, 96
 _RARE_FILES = 8  # A lead that so few files spell is followed into all of them.
 _GOOD_FIT = 3.0
 _HOP_SHARE, _FAR_SHARE, _TEXT_SHARE = 0.5, 0.15, 0.8
@@ -77,6 +77,12 @@ class _Prospecting:
         self._open([*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
         if self._is_settled():
             return self._result(True)
+        page, tag = self._finder.page(self._url), self._target.tag
+        if page.is_whole:
+            self._search.know_page(page.places)
+            self._search.add(self._finder.on_page(self._url, tag))
+            if self._fits_well():
+                return self._result(True)
         self._open(best_first)
         for lead in self._around:
             for view in (view for path in lead.paths for view in self._finder.views_named(path, lead.spelling)):
@@ -85,11 +91,10 @@ class _Prospecting:
         self._add(self._above_texts())
         if self._is_settled():
             return self._result(True)
-        self._search.add(self._finder.on_page(self._url, self._target.tag))
-        is_complete = self._finder.page(self._url).is_whole
+        self._search.add(self._finder.on_page(self._url, tag))
         if not self._fits_well():
-            is_complete = self._open_by_tag() or is_complete
-        return self._result(is_complete or self._is_tied())
+            self._open_by_tag()
+        return self._result(page.is_whole or self._is_tied())
 
     def _result(self, is_complete: bool) -> Prospected:
         return Prospected(
@@ -106,19 +111,15 @@ class _Prospecting:
                         self._opened.add(view)
                         self._search.add(finder.in_view(view, self._target.tag))
 
-    def _open_by_tag(self) -> bool:
-        """Whether that was every file with markup."""
+    def _open_by_tag(self) -> None:
+        """A few files out of many would be no better than none."""
         index = self._graph.index
-        markup = index.markup_files()
-        paths = (
-            markup if len(markup) <= TAG_FILES else sorted(set(markup).intersection(index.mentioning(self._target.tag)))
-        )
-        for path in paths[:TAG_FILES]:
+        paths = sorted(set(index.markup_files()).intersection(index.mentioning(self._target.tag)))
+        for path in paths[:TAG_FILES] if len(paths) <= TAG_FILES or not self._best() else ():
             for view in self._finder.views_for(path, b""):
                 if view not in self._opened:
                     self._opened.add(view)
                     self._search.add(self._finder.in_view(view, self._target.tag))
-        return len(paths) <= TAG_FILES
 
     def _add(self, nodes: Iterator[Node]) -> None:
         self._search.add(self._finder.grouped(nodes, self._target.tag))
@@ -153,8 +154,10 @@ class _Prospecting:
         return min(self._search.ranked().items(), key=lambda pair: pair[1], default=None)
 
     def _fits_well(self) -> bool:
-        best = self._best()
-        return best is not None and best[1] - self._allowance <= _GOOD_FIT
+        """A gap fits almost anything, so that says little."""
+        if not (best := self._best()) or best[1] - self._allowance > _GOOD_FIT:
+            return False
+        return not best[0].node.gap or bool(best[0].node.root_class) or self._is_tied()
 
     def _is_settled(self) -> bool:
         return self._fits_well() and self._is_tied()
