@@ -12,7 +12,7 @@ import pytest
 from tests.support.environment import REPOSITORY
 from tests.support.projects import EXAMPLES, read_project
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "CHANGELOG.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

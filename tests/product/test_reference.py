@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import scopekit
 from scopekit.cli import COMMANDS
@@ -42,6 +43,15 @@ def test_every_method_and_result_type_of_the_api_is_named():
         parameters = inspect.signature(getattr(scopekit.Project, name)).parameters
         assert ["self", *re.findall(r'(?<!")\b\w+', listed)] == list(parameters)
     assert all(getattr(scopekit, name).__name__ == name for name in scopekit.__all__)
+
+
+def test_every_limit_is_a_constant_with_the_value_given():
+    table = section("architecture.md", "Limits")
+    rows = re.findall(r"(?m)^\|[^|]+\| ([\d,]*) ?\| `(\w+)` \| `([\w/]+)\.py`", table)
+    assert len(rows) == table.count(".py`") > 0
+    for value, name, path in rows:
+        actual = getattr(import_module(f"scopekit.{path.replace('/', '.')}"), name)
+        assert value in ("", f"{actual:,}"), name
 
 
 def test_the_python_example_runs_and_leaves_the_source_as_it_was(tmp_path):
