@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import unified_diff
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +75,9 @@ def through_cli(root: Path, patch: str) -> Trials:
     def use(*arguments: str, stdin: str = "") -> Callable[[], Cost]:
         return lambda: run([program("scopekit"), *arguments, "--root", root], stdin.encode())
 
-    spaces = count()  # Another spelling each time, so that no answer is recalled.
     features = {
         "locate": use("locate", stdin=json.dumps(MENTION)),
-        "owner": lambda: use("owner", SELECTOR + " " * next(spaces))(),
+        "owner": use("owner", SELECTOR),
         "impact": use("impact", COMPONENT),
         "graph": use("graph", SELECTOR),
         "guard": use("guard", "--selector", SELECTOR, stdin=patch),

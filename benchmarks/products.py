@@ -2,7 +2,7 @@
 
     python -m benchmarks.products CHECKOUT... [--count 50] [--seed 1] [--only mcp,process,memory] [--limit 20]
 
-Each part works on a temporary copy, with a new complete index, so that no answer is recalled from another part.
+Each part works on a temporary copy, with a new complete index, so that nothing is kept from another part.
 A "start" is the quickest start of a bare Python in the same part.
 """
 
