@@ -15,8 +15,9 @@ from functools import cache
 from hashlib import file_digest
 from typing import TYPE_CHECKING
 
-from scopekit.graph.index.disk import settled_stamp, stamp
-from scopekit.graph.index.files import FileTree
+from scopekit.graph.index import files
+from scopekit.graph.index.disk import UNSETTLED, settled_stamp, stamp
+from scopekit.graph.index.files import FileTree, TreeState
 from scopekit.guard.active import BASELINE, REPORTED, damaged, has_scope, save
 from scopekit.guard.judge import judge
 from scopekit.guard.scope import VERSION, Scope
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 UNKNOWN = b"\0"
 """Stands for earlier contents of which only a fingerprint was kept."""
+_FINGERPRINTS = "fingerprints"
+Prints = dict[str, tuple[int, str | None]]
 AGENT_SETTINGS = (".mcp.json", ".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json")
 # Design Space's page and tools write these while the user reviews.
 REVIEW_STATE = (
@@ -67,15 +70,34 @@ def _parsing() -> Iterator[None]:
 def take_baseline(graph: Graph, scope: Scope) -> list[object]:
     """The document of each line."""
     root = graph.root
-    tree = FileTree(root, suffixes=("",))
-    paths = [*(tree.update(None) or ()), *_hidden_files(root)]
-    stamps = [settled_stamp(os.path.join(root, path)) for path in paths]
-    digests = [_digest(root, path) for path in paths]
+    tree, prints = _fingerprints(graph)
+    paths = list(prints)
+    stamps, digests = [each[0] for each in prints.values()], [each[1] for each in prints.values()]
     kept = (path for path in paths if path.endswith((*STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, "package.json")))
     texts = {path: as_text(read_file(root, path) or b"") for path in (*kept, *scope.sources, *scope.files)}
     folders = [tree.folders, tree.ignore_files, [*tree.links]]
     head = {"version": VERSION, "paths": paths, "stamps": stamps, "digests": digests, "tree": folders, "kept": [*texts]}
     return [head, *texts.values()]
+
+
+def _fingerprints(graph: Graph) -> tuple[FileTree, Prints]:
+    """Each file's stamp and digest. Only the folders and files whose stamps moved since the last scope are read."""
+    from scopekit.graph.index.store import pack
+
+    root, store, prefix = graph.root, graph.index.store, os.path.join(graph.root, "")
+    version = b"%d" % (stamp(__file__) + stamp(files.__file__))
+    kept: tuple[TreeState | None, list[str], Prints] = store.get(_FINGERPRINTS, "", version) or (None, [], {})
+    state, listed, known = kept
+    tree = FileTree(root, state, suffixes=("",))
+    if (found := tree.update(None)) is not None:
+        listed = found
+    prints = {}
+    for path in (*listed, *_hidden_files(root)):
+        now, before = settled_stamp(prefix + path), known.get(path)
+        prints[path] = before if before and before[0] == now != UNSETTLED else (now, _digest(root, path))
+    if tree.restamped or prints != known:
+        store.put([pack(_FINGERPRINTS, "", version, (tree.state, listed, prints))])
+    return tree, prints
 
 
 def check(root: str, scope: Scope, graph: Graph | None = None, only: list[str] | None = None) -> Judgement:
