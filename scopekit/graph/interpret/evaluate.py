@@ -7,7 +7,6 @@ so is a call past the limits below.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.frameworks.translations import TRANSLATORS
@@ -88,6 +87,24 @@ class Scope:
         if function.name[:1].isupper() or not self.component:
             scope.component = function.name
         return scope
+
+
+class _Pending(Field):
+    """An expression's value. Most are never asked for, and this takes a quarter of the room of a `partial`."""
+
+    __slots__ = ("_expression", "_scope")
+
+    def __init__(self, expression: written.Expr, scope: Scope, path: str = "", entry: written.Entry | None = None):
+        self._expression = expression
+        self._scope: Scope | None = scope
+        self._value, self.path, self.entry, self.key = UNKNOWN, path, entry, None
+
+    @property
+    def value(self) -> Value:
+        if scope := self._scope:
+            self._scope = None  # A value that needs itself is unknown.
+            self._value = evaluate(self._expression, scope)
+        return self._value  # type: ignore[return-value]
 
 
 def evaluate(expression: written.Expr, scope: Scope) -> Value:
@@ -193,7 +210,7 @@ def _fields(entries: Iterable[written.Entry | written.Spread], scope: Scope) -> 
         if isinstance(entry, written.Spread):
             operators.spread_into(record, evaluate(entry.value, scope))
             continue
-        field = Field(partial(evaluate, entry.value, scope), path, entry)
+        field = _Pending(entry.value, scope, path, entry)
         if isinstance(entry.key, str):
             record.fields[entry.key] = field
         elif (key := text_of(computed := evaluate(entry.key, scope))) is not None:
@@ -252,10 +269,10 @@ def _translation(named: written.Expr, callee: Value, arguments: list[Value], sco
 def _element(element: written.Element, scope: Scope) -> Markup:
     props, tag, children = _fields(element.attributes, scope), element.tag, element.children
     if len(children) == 1:
-        props.fields["children"] = Field(partial(evaluate, children[0], scope))
+        props.fields["children"] = _Pending(children[0], scope)
     elif children:
         props.fields["children"] = Field(lambda: Items([evaluate(child, scope) for child in children]))
-    kind = Field(Const(tag) if isinstance(tag, str) else partial(evaluate, tag, scope))
+    kind = Field(Const(tag)) if isinstance(tag, str) else _Pending(tag, scope)
     return Markup(scope.module.path, element, kind, props, scope.frame, scope.component or scope.module.name)
 
 

@@ -64,24 +64,29 @@ class Linker:
 
     def passed_on(self, path: str, name: str, visited: set[tuple[str, str]]) -> Origin | None:
         """The same, among the modules that a file takes whole."""
-        index, specifiers = self.index, self.index.summary(path).reexports
-        targets = {specifier: self.resolver.resolve(path, specifier) for specifier in specifiers}
-        paths = list(filter(None, targets.values()))
+        paths, unjudged, packages = self._taken_whole(path)
         if len(paths) > 1:
             # In a large barrel, the files that spell the name spare reading the others.
-            spellers, barrels = index.mentioning(name), index.passing_on()
-            is_plain = [path.endswith(SCRIPT_SUFFIXES) and not path.startswith("../") for path in paths]
-            paths = [each for each in paths if is_among(each, spellers)] + [
-                each for each, plain in zip(paths, is_plain, strict=True) if not plain or is_among(each, barrels)
-            ]
+            spellers = set(self.index.mentioning(name))
+            paths = [*filter(spellers.__contains__, paths), *unjudged]
         found = (self._origin(each, name, visited) for each in paths)
-        packages = (each for each, target in targets.items() if not target and not each.startswith("."))
         fallback = next((Origin(package, name, is_package=True) for package in packages), None)
         for origin in filter(None, found):
             if not origin.is_package:
                 return origin
             fallback = fallback or origin
         return fallback
+
+    @derived
+    def _taken_whole(self, path: str) -> tuple[list[str], list[str], list[str]]:
+        """The files; those of them that may have a name without spelling it; and the packages."""
+        targets = {it: self.resolver.resolve(path, it) for it in self.index.summary(path).reexports}
+        paths = list(filter(None, targets.values()))
+        barrels = self.index.passing_on() if len(paths) > 1 else []
+        unjudged = [
+            it for it in paths if not it.endswith(SCRIPT_SUFFIXES) or it.startswith("../") or is_among(it, barrels)
+        ]
+        return paths, unjudged, [it for it, target in targets.items() if not target and not it.startswith(".")]
 
 
 class Origin(NamedTuple):
