@@ -4,32 +4,36 @@ Invariant: the graph is used by one thread at a time, and only after it has caug
 """
 
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
+from scopekit.graph.index.room import Room
 from scopekit.graph.index.root import find_root
 from scopekit.graph.project import Graph
 from scopekit.transaction import recover
 
 
 class ProjectBase:
-    def __init__(self, root: str | os.PathLike[str] | None = None, *, watch: bool = False) -> None:
+    def __init__(
+        self, root: str | os.PathLike[str] | None = None, *, watch: bool = False, owns_process: bool = False
+    ) -> None:
         """Open a project; by default, the nearest one above the working directory.
 
         Every call sees the files as they are at that moment. With `watch`, changes are learnt from file events
-        rather than by checking each file, which suits a long-lived process on a large project.
+        rather than by checking each file, which suits a long-lived process on a large project. With `owns_process`,
+        as in a server that does nothing else, the project decides when Python searches for garbage.
         """
         self.root = find_root(None if root is None else os.fspath(root))
         self._graph = Graph(self.root)
-        self._lock = threading.RLock()
+        self._room = Room(self._graph.index, owns_process)
+        self._lock = self._room.lock
         if watch:
             self._graph.index.watch()
 
     @contextmanager
     def fresh(self) -> Iterator[Graph]:
-        with self._lock:
+        with self._lock, self._room.for_question():
             recover(self.root)
             self._graph.refresh()
             yield self._graph

@@ -24,17 +24,23 @@ COMMANDS = {
     "mcp": ("mcp", "serve every command over MCP on stdio"),
     "hook": ("hook", "answer an agent host's hook event"),
 }
+SERVERS = ("mcp", "live")
 
 
 def main(argv: list[str] | None = None) -> int:
     if argv is not None:
         return _run(argv)
     # As a process. Nearly all that a command makes lives to its end, so the search for garbage is put off or spared.
-    gc.set_threshold(100_000)
+    if _name_in(sys.argv[1:]) not in SERVERS:
+        gc.set_threshold(100_000)
     try:
         return _run(sys.argv[1:])
     finally:
         gc.freeze()
+
+
+def _name_in(words: list[str]) -> str:
+    return next((word for at, word in enumerate(words) if word in COMMANDS and words[at - 1 : at] != ["--root"]), "")
 
 
 def _run(words: list[str]) -> int:

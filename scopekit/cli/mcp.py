@@ -16,6 +16,6 @@ def run_mcp(arguments: Namespace) -> int:
 
     # A host may start a server anywhere, but Claude Code and Cursor say where the project is.
     start = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CURSOR_PROJECT_DIR")
-    with Project(find_root(arguments.root, start), watch=True) as project:
+    with Project(find_root(arguments.root, start), watch=True, owns_process=True) as project:
         build_server(project).run("stdio")
     return 0

@@ -33,6 +33,7 @@ class Memory:
         self.reader: Cell | None = None
         self._cells: dict[Hashable, Cell] = {}
         self._readers: dict[Hashable, set[Hashable]] = {}
+        self._objects: set[Hashable] = set()
         self._lender, self._differs = lender, differs
         self._is_shared: dict[Hashable, bool] = {}
 
@@ -55,6 +56,8 @@ class Memory:
             cell = Cell(key)
             cell.value = self.run_for(cell, key[0], owner, *key[1:])
             self._cells[key] = cell
+            if not is_plain:
+                self._objects.add(key)
         self.note(key)
         return cell.value
 
@@ -75,7 +78,13 @@ class Memory:
                     if readers := self._readers.get(read):
                         readers.discard(key)
 
+    def forget_objects(self) -> None:
+        """Those that work lazily, and so grow for as long as they live."""
+        self.forget(self._objects)
+        self._objects.clear()
+
     def clear(self) -> None:
+        self._objects.clear()
         self._cells.clear()
         self._readers.clear()
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from scopekit.graph.index.words import WordIndex
 
 Value = TypeVar("Value")
-MAX_DERIVED = 150_000  # Past this many kept values, a long-lived process starts afresh.
 
 
 class Index:
@@ -43,9 +42,6 @@ class Index:
     def refresh(self) -> set[str]:
         """Catch up with the disk, and return the paths that were changed, added or removed."""
         words = self._word_index
-        if words and len(self.memory) > MAX_DERIVED:
-            self.memory.clear()
-            words.forget_searches()
         suspects = self._watcher.suspects(words.tree) if self._watcher and words else None
         edited, moved = self._disk.changes(suspects)
         reworded, phrases = words.update(suspects) if words else (set(), set())
@@ -66,6 +62,13 @@ class Index:
             ]
         )
         return changed
+
+    def forget_all(self) -> None:
+        """Let go of everything that was worked out. Not while a question is being answered."""
+        self.memory.clear()
+        self._parsed.clear()
+        if self._word_index:
+            self._word_index.forget_searches()
 
     def _is_outdated(self, suffix: str, changed: set[str]) -> bool:
         listed, files = self._by_suffix[suffix], self._words.files
