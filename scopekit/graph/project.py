@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from scopekit.graph.index.derived import ANY_CHANGE, derived_object
 from scopekit.graph.index.index import Index
+from scopekit.graph.reach.effort import Effort
 from scopekit.graph.resolve.imports import Resolver
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Graph:
         self.index = index or Index(root)
         self.memory = self.index.memory
         self.resolver = Resolver(self.index)
+        self.effort = Effort()
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
 
     def refresh(self) -> set[str]:
@@ -66,10 +68,10 @@ class Graph:
     def instances(self) -> Instances:
         from scopekit.graph.reach.instances import Instances
 
-        return Instances(self.callers, self.views)
+        return Instances(self.callers, self.views, self.effort)
 
     @cached_property
     def spread(self) -> Spread:
         from scopekit.graph.reach.spread import Spread
 
-        return Spread(self.callers, self.views)
+        return Spread(self.callers, self.views, self.instances, self.effort)

@@ -7,7 +7,7 @@ and the source makes several, that source is shared, even if it cannot be told w
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.interpret.values import Closure, Markup, Obj
@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 MAX_STYLED_NODES = 40  # The rules of further descendants are still in scope, but are judged with the graph.
 MAX_COMPARED_NODES = 60  # A call that makes more is not taken for the target's alone.
 MAX_OWN_RULES = 12  # Further rules are judged with the graph too.
+MAX_OWN_RULES_STEPS = 2_400  # And so are those for which these steps do not last.
+MAX_SHARING_STEPS = 600  # A rule or template whose users take more to find counts as shared.
 ONE_ELEMENT = ("mention", "pick", "ref", "snapshot", "dom")
 
 
@@ -179,9 +181,9 @@ class _Regions:
 def _add_sites(regions: _Regions, territory: Territory, pick: Pick) -> None:
     graph, bare = regions.graph, Pick(pick.sites[:1])
     for depth, place in enumerate(pick.sites):
-        made = graph.instances.tops(*place[:2], territory.along)
+        made = graph.instances.tops(*place[:2], territory.along - {inner[:2] for inner in pick.sites[:depth]})
         if depth:
-            made = list(islice(descendants(made, inside=place[:2]), MAX_COMPARED_NODES + 1))
+            made = list(islice(_until_foreign(territory, pick, descendants(made, place[:2])), MAX_COMPARED_NODES + 1))
         others = [node for node in made if not territory.holds(node)]
         is_all = len(made) <= MAX_COMPARED_NODES
         if not others and pick.is_whole and (is_all or not depth):
@@ -189,10 +191,22 @@ def _add_sites(regions: _Regions, territory: Territory, pick: Pick) -> None:
         elif depth == 0:
             regions.add(place, "shared-component", territory.others(others))
             _add_component_head(regions, place, territory.others(others))
-        elif is_all and all(any(is_written_in(s, *pick.sites[0]) for s in (n.site, *n.site.callers())) for n in others):
+        elif is_all and all(_is_from(pick, node) for node in others):
             regions.add(place, "shared-component", territory.others(n for n in others if is_picked(n, bare)))
         else:
             regions.add(place, "call")
+            return
+
+
+def _is_from(pick: Pick, node: Node) -> bool:
+    return any(is_written_in(site, *pick.sites[0]) for site in (node.site, *node.site.callers()))
+
+
+def _until_foreign(territory: Territory, pick: Pick, nodes: Iterator[Node]) -> Iterator[Node]:
+    """One node that has nothing to do with the target settles the matter, so no more are rendered."""
+    for node in nodes:
+        yield node
+        if not (territory.holds(node) or _is_from(pick, node)):
             return
 
 
@@ -223,8 +237,10 @@ def _add_styles(regions: _Regions, territory: Territory, written: list[Node]) ->
             return any(used == place for used, _ in _style_places(node))
 
         cut_offs = graph.spread.cut_offs
-        users = filter(is_user, graph.spread.nodes(graph.spread.of_spans(place[0], [place[1:]], MAX_AFFECTED + 1)))
-        others = territory.others(territory.settled(users, is_user)) + [UNFOLLOWED] * (graph.spread.cut_offs > cut_offs)
+        with graph.effort.within(MAX_SHARING_STEPS):
+            users = filter(is_user, graph.spread.nodes(graph.spread.of_spans(place[0], [place[1:]], MAX_AFFECTED + 1)))
+            others = territory.others(territory.settled(users, is_user))
+        others += [UNFOLLOWED] * (graph.spread.cut_offs > cut_offs)
         regions.add(place, "shared-rule" if others else "template", others)
 
 
@@ -270,7 +286,7 @@ def _opening_tag(site: Markup, source: bytes) -> list[Place]:
 def _own_selectors(territory: Territory, written: list[Node]) -> dict[str, list[str]]:
     catalog = styles_of(territory.graph)
     nodes = islice({node.site.place: node for node in written}.values(), MAX_STYLED_NODES)
-    applied = (each for node in nodes for each in catalog.rules_for(node) if each.kind == "sheet")
+    applied = (each for node in nodes for each in catalog.rules_for(node, only_sheets=True))
     rules = {(each.rule.path, each.selector): each.rule for each in applied if {".", "#"} & set(each.selector)}
     selectors: dict[str, list[str]] = {}
     writers = catalog.names.writers
@@ -281,8 +297,10 @@ def _own_selectors(territory: Territory, written: list[Node]) -> dict[str, list[
         if min((len(writers(name[1:])) for name in subject_names(key[1])), default=0) <= 3
         or catalog.loading.is_module(key[0])
     )
-    for path, selector in islice(likely, MAX_OWN_RULES):
-        rule = rules[path, selector]
-        if not users_beyond(territory, rule._replace(selectors=(selector,))):
-            selectors.setdefault(path, []).append(selector)
+    effort = territory.graph.effort
+    with effort.within(MAX_OWN_RULES_STEPS):
+        for path, selector in takewhile(lambda _: not effort.is_spent, islice(likely, MAX_OWN_RULES)):
+            with effort.within(MAX_SHARING_STEPS):
+                if not users_beyond(territory, rules[path, selector]._replace(selectors=(selector,))):
+                    selectors.setdefault(path, []).append(selector)
     return selectors

@@ -157,7 +157,7 @@ def _of_line(graph: Graph, path: str, line: int, column: int | None, url: str | 
     if len(tokens) == 1 and min(tokens).startswith("--"):
         return _of_token(graph, min(tokens), url)
     if rules:
-        reached = list(catalog.reached_by_each(rules, url))
+        reached = catalog.reached_by_each(rules, url)
         named = [
             (rule, ", ".join(rule.selectors), any(certain for _, certain in nodes))
             for rule, nodes in zip(rules, reached, strict=True)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from math import inf
 from typing import TYPE_CHECKING
 
 from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from scopekit.graph.render.nodes import Node
     from scopekit.graph.styles.cascade import Applied
 
+MAX_CHECKED_FILES = 40  # That are reported if they cannot be read, besides those in the answer.
 MAX_STYLED = 24  # The rules of this many elements are worked out.
 
 
@@ -139,8 +141,10 @@ def class_files(groups: list[list[Reached]], selector: str) -> list[str]:
 
 
 def spellers(graph: Graph, selector: str) -> list[str]:
-    """The files that spell its classes. If one cannot be read, the answer may lack an element."""
-    return sorted({path for name in _class_names(selector) for path in styles_of(graph).names.writers(name)})
+    """The files that spell its rarest class. If one cannot be read, the answer may lack an element."""
+    subjects = ([test.name for test in each.compounds[-1].classes] for each in parse_selector(selector))
+    rarest = (min(names, key=lambda name: len(graph.index.mentioning(name)) or inf) for names in subjects if names)
+    return sorted({path for name in rarest for path in styles_of(graph).names.writers(name)})[:MAX_CHECKED_FILES]
 
 
 def _unmatched_rules(graph: Graph, selector: str) -> list[reports.RuleReport]:

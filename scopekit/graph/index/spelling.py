@@ -7,7 +7,7 @@ import os
 import posixpath
 import re
 import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from scopekit.parsers.dialects import loads_whole, may_hold_markup, may_mount, reason_to_skip, seeming_specifiers
 
@@ -17,7 +17,14 @@ _SPELLING = b"\xfc" + bytes(
     byte + 128 if bytes([byte]).isupper() else byte if bytes([byte]).isalnum() else 32 for byte in range(1, 256)
 )
 MARKUP_WORD, WHOLE_MODULE_WORD, MOUNT_WORD = "\xff", "\xfd", "\xfa"  # No text spells these.
-_MARKS = {MARKUP_WORD: may_hold_markup, WHOLE_MODULE_WORD: loads_whole, MOUNT_WORD: may_mount}
+CLASS_ASSIGNMENT_WORD = "\xf8"  # Nor this.
+_CLASS_ASSIGNMENT = re.compile(rb"\.className\s*\+?=")
+_MARKS: dict[str, Callable[[str, bytes], object]] = {
+    MARKUP_WORD: may_hold_markup,
+    WHOLE_MODULE_WORD: loads_whole,
+    MOUNT_WORD: may_mount,
+    CLASS_ASSIGNMENT_WORD: lambda _, source: _CLASS_ASSIGNMENT.search(source),
+}
 _IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
 _PLACE_MARK = "\xfb"  # Nor this, which stands before the place that a relative specifier names.
 _FOREIGN_MARK = "\xf9"  # Nor this, which stands before the checksum of a run of other characters than ASCII.

@@ -15,6 +15,7 @@ from scopekit.graph.frameworks.tanstack import providers_of
 from scopekit.graph.index.derived import derived
 from scopekit.graph.index.disk import child, is_among
 from scopekit.graph.index.root import ancestors
+from scopekit.graph.reach.effort import FILE_STEPS, Effort
 from scopekit.graph.reach.references import EXPORT, MOUNT, NOWHERE, Reference, References
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.parsers.summary import Call, Element
@@ -61,9 +62,11 @@ class Callers:
     def references(self, path: str) -> References:
         return References(self.index.summary(path))
 
-    def search(self, path: str, unit: str, preferred: Mapping[str, float] | None = None) -> CallerSearch:
+    def search(
+        self, path: str, unit: str, preferred: Mapping[str, float] | None = None, effort: Effort | None = None
+    ) -> CallerSearch:
         """Files with a higher score in `preferred` come first."""
-        return CallerSearch(self, path, unit, preferred or {})
+        return CallerSearch(self, path, unit, preferred or {}, effort or Effort())
 
     @derived
     def possible_takers(self, path: str, export: str) -> list[str]:
@@ -112,8 +115,10 @@ class Callers:
 class CallerSearch:
     """Yields the spots of one file at a time."""
 
-    def __init__(self, callers: Callers, path: str, unit: str, preferred: Mapping[str, float]) -> None:
-        self._callers, self._preferred = callers, preferred
+    def __init__(self, callers: Callers, path: str, unit: str, preferred: Mapping[str, float], effort: Effort) -> None:
+        self._callers, self._preferred, self._effort = callers, preferred, effort
+        self.is_cut_off = False
+        """It ended for want of steps."""
         self._seen: set[tuple[str, str, str]] = set()
         self._leads = [_Lead(path, unit, "", (path,), True)]
         self._files: list[tuple[bool, float, str, _Lead]] = []
@@ -126,11 +131,16 @@ class CallerSearch:
         while self._leads or self._files:
             spots: list[Spot] = []
             if not self._leads:
+                if self._effort.is_spent:
+                    self.is_cut_off = True
+                    return
+                self._effort.steps += 1
                 *_, importer, lead = heappop(self._files)
                 self._take(importer, lead, spots)
             while self._leads:
                 self._follow(self._leads.pop(), spots)
             if spots:
+                self._effort.steps += FILE_STEPS
                 yield spots
 
     def _follow(self, lead: _Lead, spots: list[Spot]) -> None:

@@ -41,6 +41,7 @@ class Influence(NamedTuple):
     speakers: list[Node]
     """The nodes that hold text themselves."""
     is_whole: bool
+    steps: int
 
 
 def influence_of(view: View) -> Influence:
@@ -77,7 +78,7 @@ def influence(starts: Iterable[Node | Use], own: Scent) -> Influence:
                     pending.append((each, depth))
                 elif _is_given_something(each.site, own) and (depth < MAX_NESTING or own.is_in(each)):
                     pending.append((each, 1 if each.site.frame.site is None else depth + 1))
-    return Influence(nodes, calls, list(speakers), not pending)
+    return Influence(nodes, calls, list(speakers), not pending, steps)
 
 
 def _is_component(kind: Value) -> bool:

@@ -8,17 +8,21 @@ that was to be lifted stays in the answer, and stands for them all.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
 from scopekit.graph.interpret.values import Markup, Row
 from scopekit.graph.reach.callers import Callers, Spot
-from scopekit.graph.reach.descent import Goal, find
+from scopekit.graph.reach.descent import Found, Goal, find
+from scopekit.graph.reach.effort import INSTANCE_STEPS, VIEW_STEPS, Effort
 from scopekit.graph.reach.references import NOWHERE
-from scopekit.graph.render.nodes import Call, Instance, Node, Place, Showing, ancestors, nodes_in, unfolded
+from scopekit.graph.render.nodes import MAX_USES, Call, Instance, Node, Place, Showing, Text, Use, ancestors, pieces
 from scopekit.graph.render.views import View, Views
 
 MAX_CALLER_FILES = 32  # That one climb opens, besides those on the way to the instance that is asked about.
+MAX_CLIMB_STEPS = 1_500  # That it may spend on them.
+_TOP_STEPS = 10
 MAX_LEVELS = 48  # Of callers above an instance.
 Item = TypeVar("Item", bound=Instance)
 
@@ -31,14 +35,14 @@ class Lifted(NamedTuple, Generic[Item]):
 
 
 class Instances:
-    def __init__(self, callers: Callers, views: Views) -> None:
-        self._callers, self._views = callers, views
+    def __init__(self, callers: Callers, views: Views, effort: Effort) -> None:
+        self._callers, self._views, self._effort = callers, views, effort
 
     def written_at(self, path: str, start: int) -> list[Instance]:
         """An element in the view of whatever holds it: its nodes if its tag is the DOM's, and else its calls."""
         element = next((each for each in self._callers.index.summary(path).elements if each.start == start), None)
         goal = Goal(((path, start),), Node if element and isinstance(element.tag, str) else Call, frozenset())
-        found = (find(view, goal).instances for view in self._views.around(path, start))
+        found = (self._find(view, goal).instances for view in self._views.around(path, start))
         return next(filter(None, found), [])
 
     def of(self, path: str, start: int, along: Collection[Place] = ()) -> list[Node]:
@@ -47,7 +51,11 @@ class Instances:
 
     def tops(self, path: str, start: int, along: Collection[Place] = ()) -> list[Node]:
         """Those, or the outermost nodes of the component that it calls."""
-        return [node for each in self.climb(self.written_at(path, start), along=along) for node in tops_of(each)]
+        written = self.written_at(path, start)
+        # Each further instance is rendered down to its own, so the more there are, the less is left for climbing.
+        rendering = sum(_TOP_STEPS for each in written if type(each) is Call for _ in tops_of(each))
+        instances = self.climb(written, along=along, steps=MAX_CLIMB_STEPS - rendering)
+        return [node for each in instances for node in tops_of(each)]
 
     def is_open(self, instance: Instance) -> bool:
         """Whether it stands for the instances that some callers make."""
@@ -59,25 +67,44 @@ class Instances:
         instances: Iterable[Item],
         keep: Callable[[Item], object] | None = None,
         along: Collection[Place] = (),
-        budget: int = MAX_CALLER_FILES,
+        budget: int | None = None,
+        steps: int = MAX_CLIMB_STEPS,
     ) -> list[Item]:
-        """Lift them level by level while the budget of files lasts, and to the top where they come through `along`."""
+        """Lift them level by level while the budget lasts, and to the top where they come through `along`.
+
+        A `budget` of files stands in place of the usual one of files and steps.
+        """
+        instances = list(instances)
+        with self._effort.within(steps if budget is None else inf):
+            return self._climb(instances, keep, along, MAX_CALLER_FILES if budget is None else budget)
+
+    def _climb(
+        self, instances: list[Item], keep: Callable[[Item], object] | None, along: Collection[Place], budget: int
+    ) -> list[Item]:
         preferred = dict.fromkeys((path for path, _ in along), 1.0)
         seen = dict.fromkeys(instances)
         pending = deque((each, 0) for each in seen)
         paid: dict[tuple[View, tuple[Place, ...]], int] = {}
+        searched: set[object] = set()
         found: list[Item] = []
         while pending:
             instance, level = pending.popleft()
             key = instance.context.view, instance.identity
             is_asked = instance.identity[-1] in along
+            if self._effort.is_spent:
+                budget = 0
             limit = paid.get(key, max(budget, len(preferred) + 1) if is_asked else budget)
             if not instance.stray or limit <= 0 or level > MAX_LEVELS:
                 found.append(instance)
                 continue
-            lifted = self.lift(instance, preferred, limit)
+            owed = set(along).difference(instance.identity) if is_asked else set()
+            # The rows of one element are lifted alike, so that none of them seems to have fewer uses.
+            search = key, *_way_to(instance)[:2]
+            lifted = self.lift(instance, preferred, limit, search in searched, owed)
+            searched.add(search)
+            self._effort.steps += INSTANCE_STEPS * len(lifted.instances)
             if key not in paid:
-                paid[key] = limit
+                paid[key] = lifted.files if self._effort.is_spent and not lifted.is_whole else limit
                 budget -= lifted.files - is_asked
             if not (lifted.instances and lifted.is_whole):
                 found.append(instance)
@@ -97,16 +124,26 @@ class Instances:
         return instance
 
     def lift(
-        self, instance: Item, preferred: Mapping[str, float] | None = None, limit: int = MAX_CALLER_FILES
+        self,
+        instance: Item,
+        preferred: Mapping[str, float] | None = None,
+        limit: int = MAX_CALLER_FILES,
+        is_paid: bool = False,
+        owed: Set[Place] = frozenset(),
     ) -> Lifted[Item]:
-        """The instance as its view's callers show it, in up to `limit` files."""
+        """The instance as its view's callers show it, in up to `limit` files.
+
+        Once the steps are spent, it goes on only if it `is_paid` for, or to find a caller among the `owed`.
+        """
         source = instance.context.view
         way, files, holders = _way_to(instance)
-        search = self._callers.search(source.path, source.unit, preferred)
+        search = self._callers.search(source.path, source.unit, preferred, None if is_paid or owed else self._effort)
         found: dict[Instance, None] = {}
         is_whole, opened = True, 0
         for spots in search:
-            if opened >= limit:
+            is_dear = not is_paid and self._effort.is_spent and spots[0].path not in (preferred or ())
+            is_served = is_dear and (opened > len(preferred or ()) or any(owed & {*it.identity} for it in found))
+            if opened >= limit or (owed and is_served):
                 is_whole = False
                 break
             opened += 1
@@ -116,14 +153,23 @@ class Instances:
                     continue
                 places = way.union((spot.path, spot.start) for spot in group if spot.start != NOWHERE)
                 goal = Goal(instance.identity, type(instance), places, files.union(*(it.way for it in group)), source)
-                answers = (find(view, goal) for spot in group for view in self._views.of_spot(spot))
+                answers = (
+                    (find if is_paid else self._find)(view, goal)
+                    for spot in group
+                    for view in self._views.of_spot(spot)
+                )
                 if answer := next((each for each in answers if each.is_sure), None):
                     found.update(dict.fromkeys(answer.instances))
                 elif not outermost.is_component:
                     search.go_on_from(group[0])
                 elif outermost.holder and any(spot.is_direct for spot in group):
                     is_whole = False
-        return Lifted(_counterparts(instance, found), is_whole, opened)
+        return Lifted(_counterparts(instance, found), is_whole and not search.is_cut_off, opened)
+
+    def _find(self, view: View, goal: Goal) -> Found:
+        found = find(view, goal)
+        self._effort.steps += VIEW_STEPS + found.steps
+        return found
 
     def _by_view(self, spots: list[Spot]) -> dict[View, list[Spot]]:
         groups: dict[View, list[Spot]] = {}
@@ -137,8 +183,15 @@ def tops_of(instance: Instance) -> Iterator[Node]:
     if isinstance(instance, Node):
         yield instance
     elif isinstance(instance, Call):
-        made = nodes_in(unfolded(instance.parts), portals=True)
-        yield from (node for node in made if instance.site.place in node.identity)
+        place, pending, uses = instance.site.place, list[Node | Use | Text]([instance]), 0
+        while pending:
+            part = pending.pop()
+            if isinstance(part, Text) or (isinstance(part, Instance) and place not in part.identity):
+                continue  # What it is given is its caller's, and is not rendered.
+            if isinstance(part, Node):
+                yield part
+            elif (uses := uses + 1) <= MAX_USES:
+                pending += reversed(list(pieces(part.parts, portals=True)))
 
 
 def _way_to(instance: Instance) -> tuple[frozenset[Place], frozenset[str], set[int]]:

@@ -44,15 +44,20 @@ class Scent:
         """What is sought is written in `spans`, or is the route that one of `files` makes."""
         self._index, self._spans, self._files = index, spans, frozenset(files)
 
-    def is_in(self, part: Node | Use) -> bool:
+    def is_in(self, part: Node | Use, by_place: bool = False) -> bool:
+        """With `by_place`, what it is given is not worked out."""
         if isinstance(part, Instance):
             site = part.site
-            return self.overlaps(site.path, site.element.start, site.element.end) or self._is_among(self._traces(site))
+            is_there = self.overlaps(site.path, site.element.start, site.element.end)
+            return is_there or (not by_place and self._is_among(self._traces(site)))
         assert type(part) is Showing
         return part.route is None or self._is_in_route(part.route)
 
     def overlaps(self, path: str, start: int, end: int) -> bool:
-        return path in self._spans and any(start < last and first < end for first, last in self._spans[path])
+        for first, last in self._spans.get(path, ()):  # noqa: SIM110 (a generator takes three times as long)
+            if start < last and first < end:
+                return True
+        return False
 
     def _is_in_route(self, route: Route) -> bool:
         if not self._files.isdisjoint(route.files) or any(map(self._is_in_route, route.children)):
@@ -62,10 +67,13 @@ class Scent:
         return self._is_among(found)
 
     def _is_among(self, traces: Iterable[Trace]) -> bool:
-        return any(
-            path in self._files if start == _WHOLE_FILE else not path or self.overlaps(path, start, end)
-            for path, start, end in traces
-        )
+        spans = self._spans
+        for path, start, end in traces:
+            if path in self._files if start == _WHOLE_FILE else path in spans and self.overlaps(path, start, end):
+                return True
+            if not path:
+                return True
+        return False
 
     def _traces(self, site: Markup) -> tuple[Trace, ...]:
         """Of what an element is given, leaving out what is written inside it."""

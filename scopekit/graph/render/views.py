@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ from scopekit.graph.reach.references import EXPORT, MOUNT, NOWHERE
 from scopekit.graph.render.nodes import Context, Part, Showing
 from scopekit.graph.render.renderer import Renderer
 from scopekit.parsers.dialects import DOCUMENT_SUFFIXES
-from scopekit.parsers.summary import Element, Expr, Function
+from scopekit.parsers.summary import Block, Choice, Element, Expr, Function
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.modules import Module
@@ -49,6 +49,20 @@ class View:
     def is_component(self) -> bool:
         """If not, it may be a hook, a helper or data, and hand on what it names without showing it."""
         return self.is_page or (type(self.holder) is Function and self.holder.name[:1].isupper())
+
+    def returns(self, offset: int) -> bool:
+        """Whether a byte is in markup that its function returns outright, and not by way of a name or a call."""
+        return any(start <= offset < end for start, end in self._returned)
+
+    @cached_property
+    def _returned(self) -> list[tuple[int, int]]:
+        results: list[Expr] = [self.holder.body] if type(self.holder) is Function else []
+        for result in results:
+            if type(result) is Block:
+                results.append(result.result)
+            elif type(result) is Choice:
+                results += result.then, result.otherwise
+        return [(each.start, each.end) for each in results if type(each) is Element]
 
     def __repr__(self) -> str:
         return f"View({self.path}#{self.unit})"
@@ -105,6 +119,16 @@ class Views:
             )
         for holder in holders:
             yield self._kept(module, id(holder), unit, holder, partial(self._render, module, holder))
+
+    def element_at(self, path: str, offset: int) -> Element | None:
+        """The innermost one around a byte, unless a function with markup of its own is nearer."""
+        innermost = next(reversed(self._holders_at(path, offset)), None)
+        return innermost if type(innermost) is Element else None
+
+    def is_in_dom_element(self, path: str, element: Element) -> bool:
+        """Whether it is written right inside one. If not, a component may clone it with further props."""
+        outer = self._holders_at(path, element.start)[-2:-1]
+        return any(type(each) is Element and isinstance(each.tag, str) and each.tag for each in outer)
 
     def _holders_at(self, path: str, offset: int) -> list[Holder]:
         """Outer before inner."""

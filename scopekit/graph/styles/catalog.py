@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from scopekit.graph.interpret.classes import folded, readings
 from scopekit.graph.interpret.values import spelled_as
 from scopekit.graph.project import Graph
-from scopekit.graph.reach.instances import MAX_CALLER_FILES
+from scopekit.graph.reach.instances import MAX_CLIMB_STEPS
 from scopekit.graph.styles.cascade import Applied
 from scopekit.graph.styles.loading import Bundle, Loading
 from scopekit.graph.styles.matching import MAYBE, NO, YES, Matcher, Subject, at_rest, states
 from scopekit.graph.styles.names import Names
 from scopekit.graph.styles.own import Own, OwnStyles
-from scopekit.graph.styles.prospects import Prospects
+from scopekit.graph.styles.prospects import MAX_STEPS, Prospects
 from scopekit.graph.styles.scripted import ScriptedClasses
 from scopekit.graph.styles.selectors import Selector, parse_selector, readable_selectors
 from scopekit.graph.styles.shelf import Entry, Shelf
@@ -31,10 +31,11 @@ if TYPE_CHECKING:
     from scopekit.graph.render.nodes import Node, Place
     from scopekit.graph.styles.tokens import Token
 
-MAX_RULE_NODES = 12_000  # That the rules behind one question are matched against.
+MAX_RULES_STEPS = 6_000  # That all the rules behind one question may take.
 UNSURE = "it depends on state or on values that are not known"
 NOT_LOADED = "its stylesheet may not be loaded on this page"
 INNER = "a dependency decides which of its elements gets it"
+_FEW, _FEW_FACTOR = 3, 4
 _MAX_KEPT_MATCHES = 100_000
 _SASS_CONTROL = ("@if", "@else", "@each", "@for", "@while")
 
@@ -56,7 +57,6 @@ class Catalog:
         self.own = OwnStyles(graph.index)
         scripted = ScriptedClasses(graph.index, graph.resolver)
         self._prospects = Prospects(graph, self.names, self.loading, scripted)
-        self._served = 0
         self._subjects = Subjects(self.names, scripted)
         self.layers = cache(lambda node: list(self.own.layers(node)))
         filled = OwnStyles(self._graph.index, fills_holes=True)
@@ -68,7 +68,9 @@ class Catalog:
         """The rules written in a stylesheet or in a file's `<style>` blocks, as they come out of Sass."""
         return self.loading.rules_in(path)
 
-    def rules_for(self, node: Node, seen: Sighting | None = None, fills_holes: bool = False) -> list[Applied]:
+    def rules_for(
+        self, node: Node, seen: Sighting | None = None, fills_holes: bool = False, only_sheets: bool = False
+    ) -> list[Applied]:
         """Every rule that may style a node. Evidence of the very element settles what the source leaves open.
 
         With `fills_holes`, templates are read with their fragments and values put in: to explain them, not to edit.
@@ -83,8 +85,8 @@ class Catalog:
         )
         applied = self._from_sheets(matcher, written, sighted or written, self._keys(written, sighted), has_utilities)
         doubt = INNER if sighted and not sighted.is_outermost else ""
-        applied += self._from_scripts(matcher, written, doubt, fills_holes)
-        if not (seen and seen.all_attributes and doubt and "style" not in seen.attributes):
+        applied += () if only_sheets else self._from_scripts(matcher, written, doubt, fills_holes)
+        if not only_sheets and not (seen and seen.all_attributes and doubt and "style" not in seen.attributes):
             for order, (rule, unsure) in enumerate(self.own.inline(node)):
                 applied.append(Applied(rule, "style", "inline", (0, 0, 0), order, doubt=unsure or doubt))
         if matcher.size < _MAX_KEPT_MATCHES:
@@ -192,10 +194,15 @@ class Catalog:
         self, text: str, url: str | None = None, module: str = "", along: Collection[Place] = ()
     ) -> list[Reached]:
         """The nodes that a selector list may match. `module` is the CSS module that it is written in."""
-        return self._select(parse_selector(text, module), url, "", along, MAX_CALLER_FILES)
+        return self._select(parse_selector(text, module), url, "", along, None)
 
     def _select(
-        self, selectors: Sequence[Selector], url: str | None, sheet: str, along: Collection[Place], budget: int
+        self,
+        selectors: Sequence[Selector],
+        url: str | None,
+        sheet: str,
+        along: Collection[Place],
+        climb_steps: int | None,
     ) -> list[Reached]:
         matcher = Matcher()
 
@@ -213,12 +220,14 @@ class Catalog:
             for each in selectors
             for node in self._prospects.of(each, sheet, lambda it, start: outcome(it, [start]))
         ]
-        self._served += len(nodes)
-        climbed = self._graph.instances.climb(filter(outcome, nodes), outcome, along, budget)
+        nodes = list(filter(outcome, nodes))
+        if climb_steps is None:  # Where few elements match, it is worth finding what stands far above them.
+            climb_steps = MAX_CLIMB_STEPS * (_FEW_FACTOR if len({it.site.place for it in nodes}) <= _FEW else 1)
+        climbed = self._graph.instances.climb(nodes, outcome, along, steps=climb_steps)
         return [Reached(node, outcome(node) == YES) for node in climbed]
 
     def reached_by(
-        self, rule: Rule, url: str | None = None, along: Collection[Place] = (), budget: int = MAX_CALLER_FILES
+        self, rule: Rule, url: str | None = None, along: Collection[Place] = (), climb_steps: int = MAX_CLIMB_STEPS
     ) -> list[Reached]:
         """The nodes that a rule may style. Its `path` says where it is written, and so on which pages it is loaded."""
         if any(SELF in selector for selector in rule.selectors):
@@ -229,21 +238,23 @@ class Catalog:
             key = bundle.module, self.loading.package_of(bundle.path)
             if key not in selected:
                 selectors = [each for text in rule.selectors for each in parse_selector(text, bundle.module)]
-                selected[key] = self._select(selectors, url, bundle.path, along, budget)
+                selected[key] = self._select(selectors, url, bundle.path, along, climb_steps)
             for node, certain in selected[key]:
                 loaded = self._presence(bundle, self._subjects.of(node))
                 if loaded and not (node in found and found[node].certain):
                     found[node] = Reached(node, certain and loaded == YES and not rule.conditions)
         return list(found.values())
 
-    def reached_by_each(self, rules: Collection[Rule], url: str | None) -> Iterator[list[Reached]]:
+    def reached_by_each(self, rules: Collection[Rule], url: str | None) -> list[list[Reached]]:
         """Selectors that cannot be read are skipped, and so are the rules past a limit of work."""
-        limit, budget = self._served + MAX_RULE_NODES, 8 * MAX_CALLER_FILES // max(8, len(rules))
-        for rule in rules:
-            is_spent = self._served > limit
-            self._graph.spread.cut_offs += is_spent
-            readable = tuple(text for text in rule.selectors if readable_selectors(text, ""))
-            yield [] if is_spent else self.reached_by(rule._replace(selectors=readable), url, (), budget)
+        found: list[list[Reached]] = []
+        # At most half is for climbing, which only settles what was found.
+        share = min(MAX_CLIMB_STEPS, MAX_RULES_STEPS // max(2 * len(rules), 1))
+        with self._graph.effort.within(MAX_RULES_STEPS):
+            for rule in rules:
+                readable = rule._replace(selectors=tuple(it for it in rule.selectors if readable_selectors(it, "")))
+                found.append([] if self._graph.spread.is_spent() else self.reached_by(readable, url, (), share))
+        return found
 
     def _reached_from_script(self, rule: Rule, url: str | None, along: Collection[Place]) -> list[Reached]:
         def matches(node: Node) -> list[Applied]:
@@ -255,9 +266,12 @@ class Catalog:
             return any((each.path, each.start) == (rule.path, rule.start) for each in rules)
 
         spread, instances = self._graph.spread, self._graph.instances
-        nodes = list(filter(has_layer, spread.nodes(spread.of_spans(rule.path, [(rule.start, rule.end)]))))
+        with self._graph.effort.within(MAX_STEPS):
+            nodes = list(filter(has_layer, spread.nodes(spread.of_spans(rule.path, [(rule.start, rule.end)]))))
         if rule.selectors != (SELF,):
-            nodes = self._prospects.around(instances.climb(nodes, has_layer, along))
+            nodes = instances.climb(nodes, has_layer, along)
+            with self._graph.effort.within(MAX_STEPS):
+                nodes = self._prospects.around(nodes)
         found = instances.climb(filter(matches, nodes), matches, along)
         return [Reached(node, any(each.certain for each in matches(node))) for node in found]
 

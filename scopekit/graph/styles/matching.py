@@ -13,6 +13,7 @@ from scopekit.graph.styles.selectors import AttributeTest, ClassTest, Compound, 
 from scopekit.parsers.css.sheet import HOLE
 
 NO, MAYBE, YES = 0, 1, 2
+MAX_DESCENDANTS = 60  # That `:has()` searches. An element with more may have anything below its children.
 
 _FORM_CONTROLS = {"button", "input", "select", "textarea", "option", "optgroup", "fieldset"}
 _EDGES = {
@@ -248,11 +249,13 @@ class Matcher:
         self._known[key] = NO  # An unknown element is its own child.
         compound = selector.compounds[first]
 
+        is_searched = compound.combinator == " " and _is_small(anchor)
+
         def fits(other: Subject) -> int:
             result = self._pseudos(compound, other, _simple(compound, other))
             result = result and min(result, self._onward(selector, first + 1, other))
             if compound.combinator == " " and result != YES:
-                return max(result, self._onward(selector, first, other))
+                return max(result, self._onward(selector, first, other) if is_searched else MAYBE)
             return result
 
         related = anchor.children() if compound.combinator in " >" else anchor.after()
@@ -302,6 +305,16 @@ def _simple(compound: Compound, subject: Subject) -> int:
         return NO
     missing = (test for test, has in zip(compound.classes, found, strict=True) if not has)
     return MAYBE * all(subject.may_gain(test, has_others) for test in missing)
+
+
+def _is_small(subject: Subject) -> bool:
+    found, seen = [subject], {subject}
+    for each in found:
+        found += (fresh := [child for child in each.children() if child not in seen])
+        seen.update(fresh)
+        if len(found) > MAX_DESCENDANTS:
+            return False
+    return True
 
 
 def _is_disabled_fieldset(subject: Subject) -> int:

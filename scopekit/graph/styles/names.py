@@ -11,6 +11,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from scopekit.graph.index.derived import derived
+from scopekit.graph.index.spelling import CLASS_ASSIGNMENT_WORD
 from scopekit.graph.interpret.classes import folded
 from scopekit.graph.libraries.vocabulary import suits
 from scopekit.parsers.css.sheet import HOLE
@@ -49,7 +51,7 @@ class Names:
         self.is_in_document = cache(self._is_in_document)
         self._quoters = cache(self._find_quoters)
         self._holders = cache(self._find_holders)
-        self._changes_classes = cache(self._find_class_changes)
+        self.memory = graph.memory
         self.is_scripted = cache(self._is_scripted)
         self.is_set_in_markup = cache(self._is_set_in_markup)
         self.may_mark_document = cache(self._may_mark_document)
@@ -64,10 +66,22 @@ class Names:
     def _is_scripted(self, name: str) -> bool:
         """Whether code that sets classes on the DOM itself spells this one."""
         paths = (path for path in self._index.mentioning(name) if not path.endswith(STYLE_SUFFIXES))
-        scripts = (path for path in paths if self._changes_classes(path))
-        return any(_quoted(name).search(self._index.source(path)) for path in scripts)
+        scripts = (path for path in paths if path in self._may_change_classes() and self._changes_classes(path))
+        return any(self._is_quoted_in(path, name) for path in scripts)
 
-    def _find_class_changes(self, path: str) -> bool:
+    @derived
+    def _may_change_classes(self) -> set[str]:
+        """Judged by their words, which spares reading all the files that spell a common name."""
+        words = ("classList", "addClass", "toggleClass", "bodyAttributes", "htmlAttributes", "Helmet")
+        paths = {path for word in words for path in self._index.mentioning(word, True)}
+        return paths.union(self._index.with_phrase(CLASS_ASSIGNMENT_WORD))
+
+    @derived
+    def _is_quoted_in(self, path: str, name: str) -> bool:
+        return _quoted(name).search(self._index.source(path)) is not None
+
+    @derived
+    def _changes_classes(self, path: str) -> bool:
         source = self._index.source(path)
         return any(pattern.search(source) for pattern in _CHANGES_CLASSES)
 

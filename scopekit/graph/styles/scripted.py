@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scopekit.graph.index.derived import derived
+from scopekit.graph.index.spelling import CLASS_ASSIGNMENT_WORD
 from scopekit.graph.interpret.values import spellings
 from scopekit.graph.reach.callers import is_test
 from scopekit.graph.styles.selectors import readable_selectors
@@ -55,7 +56,7 @@ class ScriptedClasses:
     def _changes(self) -> dict[str, tuple[ClassChange, ...]]:
         index = self._index
         paths = {path for word in ("classList", "setAttribute") for path in index.mentioning(word)}
-        paths.update(index.containing(".className"))
+        paths.update(index.with_phrase(CLASS_ASSIGNMENT_WORD))
         scripts = (path for path in sorted(paths) if not path.endswith(STYLE_SUFFIXES) and not is_test(path))
         return {path: found for path in scripts if (found := index.parsed("class-changes", path, class_changes))}
 

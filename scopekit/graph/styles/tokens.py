@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.interpret.values import Const
 from scopekit.graph.reach.callers import is_test
 from scopekit.graph.styles.catalog import Catalog, Reached
 from scopekit.graph.styles.matching import MAYBE, YES
-from scopekit.graph.styles.prospects import MAX_FILES
+from scopekit.graph.styles.prospects import MAX_STEPS
 from scopekit.graph.styles.takers import values_of, written
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 from scopekit.parsers.summary import Literal, Record, Spread
@@ -171,7 +172,7 @@ def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list
     paths.update(path for word in token.utilities.values() for path in graph.index.mentioning(word))
     scripts = sorted(path for path in paths if not path.endswith(STYLE_SUFFIXES) and not is_test(path))
     words = [*token.names, *token.utilities.values()]
-    spelled = [word.encode() for word in words]
+    spelled = re.compile("|".join(map(re.escape, words)).encode(errors="replace"))
 
     def outcome(node: Node) -> int:
         classes = [use.certain for use in node.classes.uses if utility.fullmatch(use.name)]
@@ -181,8 +182,11 @@ def users(graph: Graph, catalog: Catalog, token: Token, url: str | None) -> list
         )
         return (YES if is_written or any(classes) else MAYBE * bool(classes)) * node.on_page(url)
 
-    graph.spread.cut_offs += len(scripts) > MAX_FILES
-    nodes = graph.spread.nodes(view for path in scripts[:MAX_FILES] for view in graph.spread.of_text(path, spelled))
+    nodes: list[Node] = []
+    with graph.effort.within(MAX_STEPS):
+        for path in takewhile(lambda _: not graph.spread.is_spent(), scripts):
+            source = graph.index.source(path)
+            nodes += graph.spread.given(path, [it.span() for it in spelled.finditer(source)] or [(0, len(source))])
     for node in graph.instances.climb(filter(outcome, nodes), outcome):
         found[node] = found.get(node, False) or outcome(node) == YES
     return [Reached(*pair) for pair in found.items()]
