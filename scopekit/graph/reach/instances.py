@@ -90,11 +90,14 @@ class Instances:
     def only_way_up(self, instance: Item) -> Item:
         """As far up as there is just one caller."""
         for _ in range(MAX_LEVELS):
-            lifted = self.lift(instance, limit=2) if instance.stray else None
-            if not lifted or not lifted.is_whole or len(lifted.instances) != 1:
+            if not (lifted := self.only_caller(instance)):
                 break
-            instance = lifted.instances[0]
+            instance = lifted
         return instance
+
+    def only_caller(self, instance: Item) -> Item | None:
+        lifted = self.lift(instance, limit=2) if instance.stray else None
+        return lifted.instances[0] if lifted and lifted.is_whole and len(lifted.instances) == 1 else None
 
     def lift(
         self, instance: Item, preferred: Mapping[str, float] | None = None, limit: int = MAX_CALLER_FILES

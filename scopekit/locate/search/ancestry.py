@@ -22,6 +22,7 @@ from scopekit.locate.search.alignment import Maker
 from scopekit.locate.search.finder import Group
 
 MAX_STEPS = 8_000  # Costs that are worked out for one question.
+_FINISHING_STEPS = 200  # After those, for the candidates that are nearly judged.
 MAX_LIFTED_FILES = 24  # Files of callers that are opened for one question.
 MAX_FILES_A_LIFT = 6
 _BEYOND_MARGIN = 1.0
@@ -31,7 +32,8 @@ _STRAY, _UNLIKELY, _ANY_TAG = 0.7, 0.05, 0.8
 _MOST_UNLIKELY = 1.5
 _UNFOLLOWED, _DRAWN = 2.5, 2.0
 _OPEN_SHARE = 0.2
-_UNOPENED = 0.6
+_UNOPENED, _NOT_MET_ON_PAGE = 0.6, 1.5
+_HIDDEN_WAY, _DEAD_END, _UNUSED = 4.0, 1.5, 3.0
 _HOPE = 1.0  # By how much lifting may lower a cost, as it makes props and siblings known.
 _SAME_INSTANCE = 0.75
 _UNSCORED = -1
@@ -85,8 +87,8 @@ class Ancestry:
     def know_page(self, places: frozenset[Place]) -> None:
         """Every instance that these elements have on the page is going to be added, so none needs lifting."""
         self._on_page = places
-        self._found = {maker: cost for maker, cost in self._found.items() if not self._is_superseded(maker.node)}
-        self._least, self._least_skipped = min(self._found.values(), default=inf), inf
+        self._found, self._pending, self._met = {}, [], set()
+        self._least = self._least_skipped = inf
 
     def _is_superseded(self, node: Node) -> bool:
         return node.stray and node.site.place in self._on_page
@@ -98,13 +100,16 @@ class Ancestry:
             self._lift(maker)
             self._least = min(self._found.values(), default=inf)
             self._score_pending()
-        costs = {maker: cost + _UNOPENED * (maker in self._unsettled) for maker, cost in self._found.items()}
-        return {maker: cost for maker, cost in costs.items() if cost <= self._least + self._beam + _UNOPENED}
+        unopened = _NOT_MET_ON_PAGE if self._on_page else _UNOPENED
+        costs = {maker: cost + unopened * (maker in self._unsettled) for maker, cost in self._found.items()}
+        return {maker: cost for maker, cost in costs.items() if cost <= self._least + self._beam + unopened}
 
     def _score_pending(self) -> None:
         pending = self._pending
-        while pending and pending[0][0] <= self._least + self._beam and not self.is_spent:
+        while pending and pending[0][0] <= self._least + self._beam and self._steps_left > -_FINISHING_STEPS:
             floor, _, stage, nodes, inner = heappop(pending)
+            if self.is_spent and stage < self._slow_from:
+                continue
             for node in nodes:
                 if self._on_page and self._is_superseded(node):
                     continue
@@ -128,7 +133,9 @@ class Ancestry:
             if cost <= self._least + _SAME_INSTANCE + _HOPE and maker.node.site.place == best.site.place
         ]
         if not has_rival and len({maker.node.identity for maker in own}) == 1 and len(best.identity) > 1:
-            return None
+            # Where there is one way up, it is cheap to see whether it leads to this page.
+            is_open = self._url and near[0][2] in self._unsettled
+            return near[0][2] if is_open and self._instances.only_caller(best) else None
         for maker in (maker for _, _, maker in near) if has_rival else own:
             key = maker.node.context.view, maker.node.identity
             if maker in self._unsettled and (self._files_left > 0 or key in self._lifted):
@@ -140,7 +147,7 @@ class Ancestry:
         cost = _MOST_UNLIKELY if context.fallback else min(_MOST_UNLIKELY, _UNLIKELY * context.unlikely)
         cost += OFF_PAGE * (not node.on_page(self._url))
         spelled = max([self._preferred.get(path, 0.0) for path, _ in node.identity])
-        cost += min(_MOST_SPELLS_LESS, _SPELLS_LESS * (self._most_spelled - spelled))
+        cost += 0.0 if self._on_page else min(_MOST_SPELLS_LESS, _SPELLS_LESS * (self._most_spelled - spelled))
         if inner:
             return cost + _UNFOLLOWED * (not node.library) + _DRAWN * (self._is_shape and node.tag != "svg")
         return cost + _DRAWN * (self._is_shape and not node.tag) + _ANY_TAG * (not node.tag and not node.root_class)
@@ -173,10 +180,12 @@ class Ancestry:
             self._files_left -= lifted.files
         self._raised.update(Maker(each, inner) for each in lifted.instances)
         self.add(([each], inner) for each in lifted.instances if (each.gap if inner else each.tag in (None, tag)))
-        if not lifted.instances and lifted.files < MAX_FILES_A_LIFT:
-            self._found[maker] = cost + self._closing_cost(node, inner)
-        elif not lifted.is_whole:
-            self._found[maker] = cost + _UNOPENED + 0.5 * self._closing_cost(node, inner)
+        # It stays for the ways up that were not opened, or that only a run would show.
+        if lifted.instances and lifted.is_whole:
+            doubt = _HIDDEN_WAY + min(OFF_PAGE * (not each.on_page(self._url)) for each in lifted.instances)
+        else:
+            doubt = min(self._closing_cost(node, inner), _DEAD_END if lifted.files else _UNUSED)
+        self._found[maker] = cost + doubt
 
     def _closing_cost(self, node: Node, inner: bool) -> float:
         above = self._closed.cost(node, self._target, inner) - self._open.cost(node, self._target, inner)

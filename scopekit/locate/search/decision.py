@@ -59,7 +59,7 @@ def locate(graph: Graph, evidence: Mapping[str, Any]) -> Located:
 def _decided(ranking: Ranking) -> Located:
     from scopekit.locate.search.reasons import reasons
 
-    ordered = sorted(ranking.costs.items(), key=lambda pair: pair[1])
+    ordered = sorted(ranking.costs.items(), key=lambda pair: (round(pair[1], 3), pair[0].node.site.place))
     sites: dict[tuple[str, int], list[tuple[Node, bool, float]]] = {}
     for (node, inner), cost in ordered:
         sites.setdefault(node.site.place, []).append((node, inner, cost))

@@ -74,12 +74,15 @@ class _Prospecting:
     def run(self) -> Prospected:
         best_first = nsmallest(MORE_FILES, self._scores, key=lambda path: (-self._scores[path], path))
         rare = [path for lead in self._own if len(lead.paths) <= _RARE_FILES and lead.is_own for path in lead.paths]
-        self._open([*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
+        self._open(first := [*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
         if self._is_settled():
             return self._result(True)
         page, tag = self._finder.page(self._url), self._target.tag
         if page.is_whole:
             self._search.know_page(page.places)
+            self._opened.clear()
+            self._searched.clear()
+            self._open(first)
             self._search.add(self._finder.on_page(self._url, tag))
             if self._fits_well():
                 return self._result(True)
