@@ -22,7 +22,9 @@ from scopekit.parsers.summary import Call, Element
 if TYPE_CHECKING:
     from scopekit.graph.interpret.modules import Linker
 
-_TEST_FILE = re.compile(r"\.(?:test|spec|stories|story|cy)\.[^/]*$|(?:^|/)(?:__tests__|__mocks__|__fixtures__)/")
+_TEST_FILE = re.compile(
+    r"\.(?:test|spec|stories|story|cy)\.[^/]*$|(?:^|/)(?:__tests__|__mocks__|__(?:test)?fixtures__)/"
+)
 _MAX_HOPS = 24  # Aliases, barrels and data between a definition and its use.
 
 

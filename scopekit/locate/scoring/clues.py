@@ -6,17 +6,18 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from scopekit.graph.interpret.values import spelled_as, spellings
-from scopekit.graph.render.nodes import Node
+from scopekit.graph.interpret.values import External, spelled_as, spellings
+from scopekit.graph.render.nodes import Node, Text
 from scopekit.locate.evidence.mention import Mention
 from scopekit.locate.evidence.pick import Pick
 from scopekit.locate.evidence.seen import CUT, Seen
 from scopekit.locate.scoring.order import START, order_of
 from scopekit.locate.scoring.survey import Survey
-from scopekit.locate.scoring.traits import texts_of
+from scopekit.locate.scoring.traits import shown_as, squash, texts_of
 from scopekit.locate.scoring.wording import Wording
 
 _INNER_PLACE = 0.6
+_OTHER_MESSAGE = 4.0
 Clue = Callable[[Node, bool], float]
 """A cost for a node, and whether the element is taken for an inner one of its."""
 
@@ -33,7 +34,7 @@ class Clues(NamedTuple):
 
 
 def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
-    clues = _text_clues(mention.text)._replace(components=mention.components)
+    clues = _text_clues(survey, mention.text)._replace(components=mention.components)
     if position := target.position:
         places = survey.places()
         clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost(node, *position))
@@ -51,7 +52,7 @@ def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
 def pick_clues(survey: Survey, pick: Pick) -> Clues:
     from scopekit.locate.scoring.appearance import observed
 
-    clues = _text_clues(pick.text)
+    clues = _text_clues(survey, pick.text)
     if (rank := pick.rank) is not None:
         places = survey.places(pick.target.tag)
         clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost_of_rank(node, rank))
@@ -60,11 +61,22 @@ def pick_clues(survey: Survey, pick: Pick) -> Clues:
     return clues
 
 
-def _text_clues(text: str | None) -> Clues:
+def _text_clues(survey: Survey, text: str | None) -> Clues:
     if text is None:
         return Clues([], [], [], 0.0)
     wording = Wording(text)
-    return Clues([], [wording.cost], [], max(0.0, wording.unknown - 3.0), text)
+    quick: list[Clue] = []
+    if survey.lexicon.is_in_catalogue(text):
+        quick.append(lambda node, _: _OTHER_MESSAGE * _is_other_message(node, squash(text)))
+    return Clues(quick, [wording.cost], [], max(0.0, wording.unknown - 3.0), text)
+
+
+def _is_other_message(node: Node, shown: str) -> bool:
+    """Whether it holds just one translated text, which the page's own language spells differently."""
+    value = node.parts[0].value if len(node.parts) == 1 and type(node.parts[0]) is Text else None
+    if type(value) is not External or not value.texts:
+        return False
+    return not any(spelled_as(squash(text), shown) for text in shown_as(value)[:-1])
 
 
 def _children_cost(node: Node, inner: bool, tags: list[str]) -> float:

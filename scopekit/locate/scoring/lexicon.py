@@ -30,6 +30,7 @@ _MAX_PHRASES = 4
 _NAMING = re.compile(r"id|d|for|name|href|src|alt|title|placeholder|points|aria-label|data-(?!state|side|align).*")
 ICON_STYLES = ("", "Icon", "Outlined", "Filled")
 _SPOKEN = ("aria-label", "title", "placeholder", "alt")
+_BUILT = ("id", "data-testid")
 _LONG_VALUE = 16
 _STAMP_AFFIX = re.compile(r"^(?:Mui|Lucide|Svg)(?=[A-Z])|(?<=[a-z])Root$|\$?\d+$")
 _STYLED_NAME = re.compile(r"(?:^|__)([A-Z][^\W_]*)-(?:sc-[\w-]*…?|[a-z0-9]{5,8}-\d+)$")
@@ -182,6 +183,9 @@ class Lexicon:
         found = paths.union(spelled if len(spelled) <= _CHECKED_FILES else ()).difference(self._translations.files())
         return Lead("text", "", text, tuple(sorted(found)), spelling) if found else None
 
+    def is_in_catalogue(self, text: str) -> bool:
+        return self._translated(text, False, is_whole=True) is not None
+
     def in_text(self, shown: str) -> list[Lead]:
         """The longest runs of words that some file spells, in text that several nodes make and CSS may recase."""
         words, found = shown.removesuffix(CUT).split()[: 3 * _MAX_WORDS], list[Lead]()
@@ -223,7 +227,14 @@ class Lexicon:
             pattern = rb"""["'`]%s""" % re.escape(start) + (
                 rb"""["'`]""" if len(value) <= _LONG_VALUE and not is_cut else b""
             )
-            return Lead("attribute", name, value, self._checked(self._scripts(phrase, is_cut), pattern), start)
+            if (paths := self._checked(self._scripts(phrase, is_cut), pattern)) or is_cut or name not in _BUILT:
+                return Lead("attribute", name, value, paths, start)
+            ending = b"}" + value[value.rfind("-") :].encode(errors="replace")  # As in `${key}-title`.
+            users = self._scripts(words[-1]) if "-" in value and len(words[-1]) > 3 else []
+            is_few = len(users) <= 4 * _CHECKED_FILES
+            return Lead(
+                "attribute", name, value, self._checked(users, re.escape(ending) + b"`") if is_few else (), ending
+            )
         prop = name if name.startswith("aria-") else re.sub(r"-(\w)", lambda found: found[1].upper(), name)
         return Lead("attribute", name, value, tuple(self._scripts(f"{prop} {phrase}")), prop.encode(errors="replace"))
 
@@ -253,10 +264,11 @@ class Lexicon:
             for path in self._scripts(f"{word} {name}")
         }
         escaped = re.escape(name.encode())
-        return self._checked(
-            sorted(found),
-            rb"""(?:function|const|class|def)\s+%s\b(?!\s*=\s*styled)|displayName\s*=\s*.%s\b""" % (escaped, escaped),
-        )
+        declared = rb"(?:function|const|class|def)\s+%s\b(?!\s*=\s*styled)|displayName\s*=\s*.%s\b"
+        if paths := self._checked(sorted(found), declared % (escaped, escaped)):
+            return paths
+        users = self._scripts(name)  # A function in a record goes by its key.
+        return self._checked(users, rb"\b%s: \([{)]" % escaped) if len(users) <= 4 * _CHECKED_FILES else ()
 
     @derived
     def users_of(self, stamp: str) -> Lead:

@@ -13,7 +13,18 @@ from typing import TYPE_CHECKING
 from scopekit.graph.interpret.values import spelled_as
 from scopekit.locate.evidence.seen import CUT, SVG_TAGS, Seen
 from scopekit.locate.scoring.class_costs import ClassCosts, SeenClasses
-from scopekit.locate.scoring.traits import PRESENT, Texts, Traits, attribute_key, name_key, squash, texts_of, traits_of
+from scopekit.locate.scoring.traits import (
+    PRESENT,
+    Texts,
+    Traits,
+    attribute_key,
+    may_be_transparent,
+    name_key,
+    squash,
+    texts_of,
+    traits_of,
+)
+from scopekit.parsers.css.sheet import HOLE
 
 if TYPE_CHECKING:
     from scopekit.graph.index.index import Index
@@ -27,6 +38,7 @@ _INNER_OF_HOLDER = 1.4  # The same, if the dependency is given elements to show:
 _STAMPED_SHARE = 0.75
 _LONG_VALUE = 30  # A longer value, such as a path's data, is hardly the same by chance.
 _TELLING = 1.5
+_FAR_NAME = 1.5
 _SHAPE_BULK = 0.3
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
 _UNSTABLE = frozenset({"class", "style"})
@@ -69,6 +81,8 @@ class Likeness:
         if lead.kind == "attribute":
             start = lead.value.removesuffix(CUT)
             texts = traits_of(node).attributes.get(attribute_key(lead.name), ())
+            if lead.spelling.startswith(b"}"):
+                return any(text.endswith(HOLE + lead.spelling[1:].decode()) for text in texts)
             return any(text == start or (start != lead.value and text.startswith(start)) for text in texts)
         if lead.kind == "text":
             wanted, own = squash(lead.value), texts_of(node)
@@ -104,6 +118,7 @@ class Likeness:
         cost = self._classes.cost(node, sighting.classes, inner)
         # React says which component it is, so classes that only the dependency accounts for say little against it.
         is_stamped = not inner and node.name == seen.component and node.gap
+        is_stamped = is_stamped and not (may_be_transparent(node) and sighting.classes.are_all_written)
         return prior + cost - (_STAMPED_SHARE * self._classes.doubt(node, sighting.classes) if is_stamped else 0.0)
 
     def cost_beyond_classes(self, node: Node, seen: Seen, inner: bool) -> float:
@@ -119,7 +134,9 @@ class Likeness:
             cost += _style_cost(traits, sighting)
         if not inner and node.gap and node.name != seen.component and node.name in seen.stamps:
             return cost + 4.0  # Its own elements go by its name on this page.
-        return cost + _name_cost(node, sighting, inner) if sighting.name else cost
+        named = _name_cost(node, sighting, inner) if sighting.name else 0.0
+        is_contradicted = named > _FAR_NAME and not (node.library or node.gap) and self.starts_component(seen)
+        return cost + named + 4.0 * is_contradicted
 
     def unexplained(self, seen: Seen) -> float:
         """The cost of saying that no node made an element."""
@@ -135,6 +152,10 @@ class Likeness:
         sighting, parent = self.sighting(seen), seen.parent
         is_new = seen.all_attributes and parent is not None and parent.component != seen.component
         return bool(is_new and sighting.name and sighting.is_own_name)
+
+    def is_misnamed(self, node: Node, seen: Seen) -> bool:
+        """Whether it does, and the node is not in that component."""
+        return self.starts_component(seen) and _name_cost(node, self.sighting(seen), False) > _FAR_NAME
 
     def is_sign_of(self, node: Node, seen: Seen, inner: bool) -> bool:
         """Whether an element shows something particular to a node. Attributes such as `fill` are not."""
@@ -157,7 +178,9 @@ def _name_cost(node: Node, sighting: Sighting, inner: bool) -> float:
     while within and name_key(within.name) != sighting.name:
         within, distance = within.outer, distance + 1
     if within:
-        return min(1.5, 0.5 * distance)
+        return min(_FAR_NAME, 0.5 * distance)
+    if not inner and node.root_class and name_key(node.root_class.replace("-", "")) == sighting.name:
+        return 0.0
     if node.stray and not distance:  # The component around it is not known.
         return 0.5
     if sighting.is_own_name:

@@ -13,7 +13,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from scopekit.graph.interpret.values import text_of
+from scopekit.graph.interpret.values import spelled_as, spellings
 from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.scoring.affinity import affinity
@@ -22,6 +22,7 @@ from scopekit.locate.scoring.order import START, Order, order_of
 from scopekit.locate.scoring.traits import may_be_transparent, texts_of
 from scopekit.locate.search.finder import Finder
 from scopekit.locate.search.restarts import Restart
+from scopekit.parsers.css.sheet import HOLE
 
 MAX_STEPS = 60_000  # Pairs of a node and an element that are compared for one question.
 BEAM = 7.0
@@ -36,6 +37,7 @@ _UNEXPECTED = 3.0  # For a child where the source has no room for one.
 _WELL_EXPLAINED = 0.3  # The share of an element's features that may stay unexplained before other leads are tried.
 _UNLIKELY, _FALLBACK = 0.02, 3.0
 _IN_HOLE = 1.5
+_KITS_OWN_USE = 7.0
 _RESTART_IN_PLACE, _RESTART_OPEN = 3.0, 4.0
 _MAX_LIFTS, _FILES_A_LIFT, _MAX_RESTARTS = 8, 6, 8
 _FOREIGN_PAGE, _CLOSE_AFFINITY = 9.0, 3.0
@@ -117,7 +119,9 @@ class Aligner:
                 restart = restart or Restart(self._finder, seen, self._affinity(seen))
                 is_in_hole = seen.parent is not None and self._is_hole(next(iter(self._fits[seen.parent])))
                 entry, least = context - _IN_HOLE * is_in_hole, min(fit.total for fit in (*found.values(), nothing))
+                kit = self._kit_around(seen, found)
                 for maker, (total, own) in self._restart(restart, seen, depth, least - entry + BEAM).items():
+                    total += _KITS_OWN_USE * bool(kit and maker and maker.node.library and maker.node.library == kit)
                     if entry + total < found.get(maker, (inf,))[0]:
                         found[maker] = Fit(entry + total, own)
             totals = nsmallest(2, (fit.total for fit in (*found.values(), nothing)))
@@ -155,6 +159,7 @@ class Aligner:
         if (
             local > max(_POOR_FIT, _WELL_EXPLAINED * alone)
             or (leader.inner and _is_near_top(seen))
+            or self._likeness.is_misnamed(leader.node, seen)
             or found[leader].total > nothing.total
         ):
             return True
@@ -162,6 +167,13 @@ class Aligner:
         return (
             depth > 0 and found[leader].own - local > max(_POOR_INSIDE, _MOSTLY * inside) and not self._is_hole(leader)
         )
+
+    def _kit_around(self, seen: Seen, found: Fits) -> str:
+        """The package of a dependency that seems to make this element inside itself, as it may with its own parts."""
+        leader = min(found, key=found.__getitem__, default=None)
+        if not (leader and leader.inner and leader.node.library) or _is_near_top(seen) or self._is_hole(leader):
+            return ""
+        return leader.node.library
 
     def _is_written(self, seen: Seen, leader: Maker) -> bool:
         """Whether an element, or its first child, shows what only a file or two spell and its maker lacks."""
@@ -254,7 +266,7 @@ class Aligner:
             return 0.0
         if self.steps_left < 0 or (node.tag == "svg" and node.gap and not node.children):
             return self._without_maker(seen, depth) - self._likeness.unexplained(seen)
-        if seen.id and texts_of(node).is_mount and text_of(node.attribute("id")) == seen.id:
+        if seen.id and texts_of(node).is_mount and _has_id(node, seen.id):
             return 0.0
         key = node, seen, depth
         cost, is_exact = self._inside.get(key, (0.0, False))
@@ -378,6 +390,10 @@ def _advance(states: dict[int, float], edges: list[Edge], limit: float) -> dict[
     limit = min(limit, min(reached.values()) + BEAM)
     kept = [(cost, state) for state, cost in reached.items() if cost <= limit]
     return {state: cost for cost, state in (sorted(kept)[:_MAX_STATES] if len(kept) > _MAX_STATES else kept)}
+
+
+def _has_id(node: Node, shown: str) -> bool:
+    return any(text.strip(HOLE) and spelled_as(text, shown) for text in spellings(node.attribute("id")))
 
 
 def _is_near_top(seen: Seen) -> bool:

@@ -50,9 +50,12 @@ class Finder:
 
     def _views_for(self, path: str, spelling: bytes) -> list[View]:
         """Those that what a file spells can show in."""
-        return (
-            [] if is_test(path) else list(dict.fromkeys(self._graph.spread.of_text(path, [spelling], MAX_READER_FILES)))
-        )
+        if is_test(path):
+            return []
+        graph = self._graph
+        defined = graph.callers.references(path).spans.get(spelling.decode(errors="replace")) if spelling else None
+        own = graph.views.outermost(path, [defined]) if defined else ()
+        return list(dict.fromkeys((*own, *graph.spread.of_text(path, [spelling], MAX_READER_FILES))))
 
     def views_named(self, path: str, name: bytes) -> list[View]:
         views = self.views_for(path, name)
