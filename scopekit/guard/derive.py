@@ -222,9 +222,9 @@ def _add_styles(regions: _Regions, territory: Territory, written: list[Node]) ->
         def is_user(node: Node, place: Place = place) -> bool:
             return any(used == place for used, _ in _style_places(node))
 
-        cut_offs = graph.spread.cut_offs
+        gaps = graph.spread.gaps
         users = filter(is_user, graph.spread.nodes(graph.spread.of_spans(place[0], [place[1:]], MAX_AFFECTED + 1)))
-        others = territory.others(territory.settled(users, is_user)) + [UNFOLLOWED] * (graph.spread.cut_offs > cut_offs)
+        others = territory.others(territory.settled(users, is_user)) + [UNFOLLOWED] * (graph.spread.gaps > gaps)
         regions.add(place, "shared-rule" if others else "template", others)
 
 

@@ -14,6 +14,7 @@ from scopekit.graph.interpret.values import spelled_as
 from scopekit.graph.render.nodes import Node
 from scopekit.graph.styles.catalog import styles_of
 from scopekit.graph.styles.loading import is_module
+from scopekit.graph.styles.unread import unread_users
 from scopekit.guard.rules import RuleEdit, is_confined, required_names, subject_names
 from scopekit.guard.territory import UNFOLLOWED, Territory
 from scopekit.guard.verdict import Reason, reason
@@ -34,12 +35,12 @@ BORROWING = rb"(?:@extend|@apply|composes(?=[^;{}]*from\s+global))\b[^;{}]*?(?<!
 def _reached(territory: Territory, rule: Rule) -> tuple[list[Node], list[str]]:
     """The nodes that a rule may style, and for a message, all that it styles beyond the target."""
     catalog = styles_of(territory.graph)
-    cut_offs = territory.graph.spread.cut_offs
+    gaps = territory.graph.spread.gaps
     nodes = [node for node, _ in catalog.reached_by(rule, along=territory.along)]
     # Classes that are unknown elsewhere cannot be one that only the target spells.
     for name in _spelled_only_by_target(territory, rule) if any(node.classes.open for node in nodes) else ():
         nodes = [n for n in nodes if territory.touches(n) or any(spelled_as(use.name, name) for use in n.classes.uses)]
-    unseen = [UNFOLLOWED] * (territory.graph.spread.cut_offs > cut_offs)
+    unseen = [UNFOLLOWED] * (territory.graph.spread.gaps > gaps)
     return nodes, [*territory.others(nodes), *_hidden_users(territory, rule), *unseen]
 
 
@@ -65,8 +66,9 @@ def users_beyond(territory: Territory, rule: Rule) -> list[str]:
 
 
 def _hidden_users(territory: Territory, rule: Rule) -> Iterator[str]:
-    """Files that use a class and make no node: by a rule that borrows it, or by setting it on the DOM."""
+    """Files that use a class and make no node: by a rule that borrows it, by setting it on the DOM, or unread."""
     index, names = territory.graph.index, styles_of(territory.graph).names
+    yield from (f"perhaps {path}" for path in unread_users(territory.graph, rule) if path not in territory.own)
     for name in (name[1:] for selector in rule.selectors for name in required_names(selector)[-1:] if name[0] == "."):
         borrowing = re.compile(BORROWING % re.escape(name.encode(errors="replace")))
         sheets = [rule.path] if is_module(rule.path) else index.mentioning(name)

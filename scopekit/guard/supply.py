@@ -34,7 +34,7 @@ def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[
     if new is None or (region.role == "call") != isinstance(new, Element):
         yield reason("outside-scope", path, line, f"This goes past what {edit.scope.target} reads here.")
         return
-    cut_offs = before.graph.spread.cut_offs + after.graph.spread.cut_offs
+    gaps = before.graph.spread.gaps + after.graph.spread.gaps
     nodes = [
         _reached(side, path, at, isinstance(new, Element)) for side, at in zip((before, after), spans, strict=True)
     ]
@@ -55,8 +55,8 @@ def judge_supply(edit: Edit, region: Region, span: Span, line: int) -> Iterator[
             CAUSES.get(code, "These props also reach other parts of the component."),
             affects or after.others(node for _, node in changed),
         )
-    elif before.graph.spread.cut_offs + after.graph.spread.cut_offs > cut_offs:
-        yield reason(CODES[region.role], path, line, "This reaches too much to follow.", [UNFOLLOWED])
+    elif before.graph.spread.gaps + after.graph.spread.gaps > gaps:
+        yield reason(CODES[region.role], path, line, "Not all that this reaches could be followed.", [UNFOLLOWED])
     elif isinstance(old, Element) and isinstance(new, Element):
         was, now = _parts(old, edit.before), _parts(new, edit.after)
         altered = [key for key in was | now if was.get(key, (None,))[0] != now.get(key, (None,))[0]]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 MAX_DESCENDANTS = 5_000
-UNFOLLOWED = "perhaps others: there are too many to follow"
+UNFOLLOWED = "perhaps others, which could not be followed"
 
 
 def followed(graph: Graph, scope: Scope, path: str, spans: list[Span]) -> list[Span | None]:

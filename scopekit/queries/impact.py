@@ -22,6 +22,7 @@ from scopekit.parsers.positions import with_line_feeds
 from scopekit.queries import reports
 from scopekit.queries.answer import at_site, cut_off_since, declaration_report, diagnostics, rule_report
 from scopekit.queries.owner import by_site, candidates, class_files, distinct
+from scopekit.queries.unread import possible_users, possible_uses
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.values import Markup
@@ -48,7 +49,7 @@ class Reach(NamedTuple):
 
 
 def impact(graph: Graph, name: str, url: str | None = None) -> reports.Impact:
-    cut_offs = graph.spread.cut_offs
+    cut_offs, met = graph.spread.cut_offs, graph.spread.unread.copy()
     reach = reach_of(graph, name, url)
     elements = candidates(graph, by_site(reach.nodes), reach.why)
     listed = {node.site.place for node, _ in reach.nodes}
@@ -67,13 +68,14 @@ def impact(graph: Graph, name: str, url: str | None = None) -> reports.Impact:
     callers = [each.path for each in sites if each.frame.site or not graph.index.summary(each.path).mounts]
     named = [each["file"] for group in (definitions, rules, elements) for each in group]
     files = sorted({*named, *reach.files, *(callers if reach.kind != "component" else ())})
+    unread = sorted({*possible_users(graph, name, reach), *(graph.spread.unread - met)})
     return {
         "kind": reach.kind,
         "elements": elements,
-        "files": files,
+        "files": sorted({*files, *unread}),
         "rules": rules,
         "definitions": definitions,
-        "diagnostics": diagnostics(graph, files) + cut_off_since(graph, cut_offs),
+        "diagnostics": diagnostics(graph, files) + cut_off_since(graph, cut_offs) + possible_uses(unread),
     }
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from scopekit.graph.styles.catalog import UNSURE, Reached, styles_of
 from scopekit.graph.styles.lookup import rules_naming
 from scopekit.graph.styles.selectors import parse_selector, readable_selectors
+from scopekit.graph.styles.unread import unread_matches
 from scopekit.locate.search.decision import _shared_call_sites
 from scopekit.locate.search.selector import select
 from scopekit.parsers.css.nesting import split_outside_brackets
@@ -26,6 +27,7 @@ from scopekit.queries.answer import (
     shared_rules,
     styling,
 )
+from scopekit.queries.unread import possible_uses
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -60,6 +62,7 @@ def owner(graph: Graph, selector: str, url: str | None = None) -> reports.Owners
         **found,
         "diagnostics": diagnostics(graph, files + spellers(graph, selector))
         + cut_off_since(graph, cut_offs)
+        + possible_uses(unread_matches(graph, selector))
         + _hints(graph, selector, elements),
     }
 

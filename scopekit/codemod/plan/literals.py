@@ -57,11 +57,11 @@ def sites_given(graph: Graph, literal: Const) -> list[tuple[Markup, str]]:
 
 
 def _readers(graph: Graph, path: str, start: int) -> list[View]:
-    cut_offs = graph.spread.cut_offs
+    gaps = graph.spread.gaps
     views = list(dict.fromkeys(graph.spread.of_spans(path, [(start, start + 1)])))
     graph.spread.nodes(views)
-    if graph.spread.cut_offs > cut_offs:
-        raise Refused("shared-component", f"A value in {path} reaches too much for all of its uses to be known.")
+    if graph.spread.gaps > gaps:
+        raise Refused("shared-component", f"Not all uses of a value in {path} could be followed.")
     return views
 
 

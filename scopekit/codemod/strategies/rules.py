@@ -15,6 +15,7 @@ from scopekit.codemod.strategies.sx import spelled_for_sx
 from scopekit.codemod.writers.declarations import set_declaration
 from scopekit.errors import Refused
 from scopekit.graph.styles.catalog import styles_of
+from scopekit.graph.styles.unread import unread_users
 from scopekit.parsers.css.sheet import SELF
 
 if TYPE_CHECKING:
@@ -102,9 +103,9 @@ def _reached(work: Workspace, target: Target, home: Applied) -> list[Node]:
     rule, catalog = home.rule, styles_of(work.graph)
     # A Sass mixin or loop makes several rules of one text.
     rules = [each for each in home.bundle.rules if each.body_start == rule.body_start] if home.bundle else [rule]
-    cut_offs = work.graph.spread.cut_offs
+    gaps = work.graph.spread.gaps
     nodes = [it.node for each in rules if each.path == rule.path for it in catalog.reached_by(each, along=target.along)]
-    if work.graph.spread.cut_offs > cut_offs and target.wish.reach != "shared":
+    if work.graph.spread.gaps > gaps and target.wish.reach != "shared":
         raise Refused(
             "shared-rule", f"The rule at {rule.path}:{rule.line} may style more elements than can be followed."
         )
@@ -120,6 +121,9 @@ def _reached(work: Workspace, target: Target, home: Applied) -> list[Node]:
 
 def _require_no_hidden_use(work: Workspace, target: Target, home: Applied) -> None:
     """A class can also be given by a script, in a string of HTML, by `@apply`, or by data that only the page shows."""
+    if unread := unread_users(work.graph, home.rule):
+        message = f"The rule at {home.rule.path}:{home.rule.line} may also style elements in {unread[0]}."
+        raise Refused("shared-rule", message)
     subject = re.findall(r"\.([\w-]+)", re.split(r"[\s>+~]", home.selector)[-1])
     if not subject:
         return

@@ -6,10 +6,12 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
+from scopekit.graph.frameworks.addresses import NO_ADDRESS, Matching
 from scopekit.graph.frameworks.routes import OUTLET, Content, Route, Slot, calling
 from scopekit.graph.index.disk import child
 from scopekit.graph.interpret.values import ANY_PROPS, Markup, Obj
 from scopekit.parsers.css.sheet import HOLE
+from scopekit.parsers.unread import PROSE
 
 if TYPE_CHECKING:
     from scopekit.graph.interpret.modules import Linker, Module
@@ -18,7 +20,10 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".tsx", ".jsx", ".ts", ".js")
 _HOMES = ("app", "pages", "src/app", "src/pages")
-_APP_FILES = ("layout", "template", "page", "default", "not-found", "loading")
+_FALLBACKS = ("loading", "error")
+_APP_FILES = ("layout", "template", "page", "default", "not-found", *_FALLBACKS)
+_REWRITING = re.compile(rb"basePath|i18n|rewrites|import\b[^;]*from\s*.\./|require\(.\./")
+_LOCALE = re.compile(r"\[(?:locale|lang|language|lng)\]")
 _INTERCEPTING = re.compile(r"\(\.{1,3}\)")
 
 
@@ -46,13 +51,39 @@ def _stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
 
 
-def routes_in(renderer: Renderer, reader: Module, home: str) -> list[Route]:
-    paths = reader.reading(
-        lambda: [it for it in reader.linker.index.with_suffix(*_SUFFIXES) if it.startswith(f"{home}/")]
-    )
-    if home.endswith("pages"):
-        return _pages(renderer, reader, home, paths)
-    return [_App(renderer, reader, [path for path in paths if _stem(path) in _APP_FILES]).route(home, "")]
+def table_in(renderer: Renderer, reader: Module, home: str) -> Slot:
+    linker = reader.linker
+    is_rewritten = reader.reading(_may_rewrite, linker, home)
+    matching = Matching(from_left=True, is_rooted=not is_rewritten)
+
+    def routes(home: str) -> list[Route]:
+        paths = reader.reading(_files_in, linker, home)
+        if home.endswith("pages"):
+            return _pages(renderer, reader, home, paths)
+        special = [path for path in paths if _stem(path) in _APP_FILES]
+        return [_App(renderer, reader, special, matching).route(home, "")] if special else []
+
+    # Both routers serve one site, so an address that the other one has shows nothing of this one.
+    other = child(home.rpartition("/")[0], "app" if home.endswith("pages") else "pages")
+    return Slot([*routes(home), *map(_emptied, routes(other))], matching)
+
+
+def _files_in(linker: Linker, home: str) -> list[str]:
+    paths = (*linker.index.with_suffix(*_SUFFIXES), *linker.index.unread(PROSE))
+    return [path for path in paths if path.startswith(f"{home}/")]
+
+
+def _may_rewrite(linker: Linker, home: str) -> bool:
+    """Whether the address in the browser may differ from the one that the files spell."""
+    index, beside = linker.index, home.rpartition("/")[0]
+    package = linker.resolver.packages.scope(beside).package or ""
+    settings = (child(package, name) for name in index.entries(package) if name.startswith("next.config."))
+    has_middleware = any(_stem(name) in ("middleware", "proxy") for name in index.entries(beside))
+    return has_middleware or any(_REWRITING.search(index.source(path)) for path in settings)
+
+
+def _emptied(route: Route) -> Route:
+    return Route(route.path, None, list(map(_emptied, route.children)))
 
 
 def _pages(renderer: Renderer, reader: Module, home: str, paths: list[str]) -> list[Route]:
@@ -74,8 +105,8 @@ def _pages(renderer: Renderer, reader: Module, home: str, paths: list[str]) -> l
 
 
 class _App:
-    def __init__(self, renderer: Renderer, reader: Module, paths: list[str]) -> None:
-        self._renderer, self._reader = renderer, reader
+    def __init__(self, renderer: Renderer, reader: Module, paths: list[str], matching: Matching) -> None:
+        self._renderer, self._reader, self._matching = renderer, reader, matching
         self._files: dict[str, dict[str, str]] = {}
         self._below: dict[str, set[str]] = {}
         for path in paths:
@@ -92,29 +123,34 @@ class _App:
         slots: dict[str, Slot] = {}
         for name in sorted(self._below.get(folder, ())):
             if name[0] == "@":
-                slots[name[1:]] = Slot([self.route(f"{folder}/{name}", address)])
-            elif name[0] != "_":  # A private folder is no part of any route.
+                slots[name[1:]] = Slot([self.route(f"{folder}/{name}", address)], self._matching)
+            elif not address and _LOCALE.fullmatch(name) and not self._matching.is_rooted:
+                inner.append(self.route(f"{folder}/{name}", "/:locale?"))  # Middleware puts in the default one.
+            else:
                 inner.append(self.route(f"{folder}/{name}", _address_in(address, name)))
         # Only the outermost `not-found` is shown for an address that no route has. Any page may call for another.
         missing = f"{address}/{HOLE}" if address else "/*"
-        ends = {"page": address or "/", "default": f"{address}/*", "not-found": missing, "loading": f"{address}/{HOLE}"}
+        ends = {"page": address or "/", "default": f"{address}/*", "not-found": missing}
+        ends |= dict.fromkeys(_FALLBACKS, f"{address}/{HOLE}")
         inner += (self._showing(files[stem], path) for stem, path in ends.items() if stem in files)
         for stem, given in (("template", {}), ("layout", slots)):
             if stem in files:
                 props = ANY_PROPS.having(children=OUTLET, **given)
                 inner = [self._showing(files[stem], "", props)._replace(children=inner, shown=given.values)]
-        return Route("", None, inner) if inner else Route(HOLE)
+        return Route("", None, inner) if inner else Route(NO_ADDRESS)
 
     def _showing(self, path: str, address: str, props: Obj = ANY_PROPS) -> Route:
         content = calling(self._renderer, partial(self._reader.take, path, "default"), None, props)
-        return Route(address, _while_loading(content) if _stem(path) == "loading" else content, files=[path])
+        return Route(address, _as_fallback(content) if _stem(path) in _FALLBACKS else content, files=[path])
 
 
 def _address_in(address: str, folder: str) -> str:
+    if folder[0] == "_" or address.startswith(NO_ADDRESS):  # A private folder is no part of any route.
+        return NO_ADDRESS
     if _INTERCEPTING.match(folder):
         return f"/{HOLE}/{folder.rpartition(')')[2]}"
     return address if folder[0] == "(" else f"{address}/{folder.replace('%5F', '_')}"
 
 
-def _while_loading(content: Content) -> Content:
+def _as_fallback(content: Content) -> Content:
     return lambda site, context: content(site, context._replace(fallback=True))

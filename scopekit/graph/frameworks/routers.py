@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from scopekit.graph.frameworks.addresses import Matching
 from scopekit.graph.frameworks.routes import Content, Route, render_routes, show_outlet
 from scopekit.graph.frameworks.tanstack import file_routes
 from scopekit.graph.interpret.evaluate import call
@@ -42,7 +43,8 @@ def router_element(renderer: Renderer, site: Markup, kind: External, props: Obj,
         return show_outlet(site, context)
     if name == "RouterProvider" and "tanstack" in kind.package:
         routes = file_routes(renderer, context.view.module, site.path)
-    elif name == "RouterProvider":
+        return render_routes(routes, site, context, Matching(from_left=True)) if routes else None
+    if name == "RouterProvider":
         routers = (each for each in options(props.get("router")) if type(each) is External)
         routes = [route for router in routers for given in router.given[:1] for route in table_of(renderer, given)]
     elif name in ("Routes", "Switch"):

@@ -6,12 +6,12 @@ allowed for by also matching the address's tails.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from scopekit.graph.frameworks.addresses import Matching, fit_of, is_telling
 from scopekit.graph.interpret.values import ANY_PROPS, UNKNOWN, External, Markup, Obj, Value
 from scopekit.graph.render.nodes import Alt, Context, Part, Showing, Text
 from scopekit.parsers.css.sheet import HOLE
@@ -23,11 +23,9 @@ if TYPE_CHECKING:
 OUTLET = External("react-router", ("Outlet", "()"))
 """A value that shows the child route, for routers that pass it as a prop."""
 Content = Callable[[Markup | None, Context], list[Part]]
-_REST = re.compile(r"\*.*|\$|\[\[?\.\.\..*|:\w+[*+]")
-_PARAMETER = re.compile(r"[:$\[].*")
-_STATIC, _DYNAMIC = 4, 2
 _HASH_ROUTERS = ("HashRouter", "createHashRouter", "createHashHistory")
 _KEPT_ADDRESSES = 256
+_BY_SUM = Matching()
 
 
 class Route(NamedTuple):
@@ -43,16 +41,17 @@ class Route(NamedTuple):
 
 
 class Slot(Value):
-    """A table of routes that a layout is given as a prop."""
+    """A table of routes as a value, such as one that a layout is given as a prop."""
 
-    __slots__ = ("routes",)
+    __slots__ = ("matching", "routes")
 
-    def __init__(self, routes: Sequence[Route]) -> None:
-        self.routes = routes
+    def __init__(self, routes: Sequence[Route], matching: Matching = _BY_SUM) -> None:
+        self.routes, self.matching = routes, matching
 
 
 class Table:
-    def __init__(self) -> None:
+    def __init__(self, matching: Matching) -> None:
+        self._matching = matching
         self.ends: list[tuple[list[str], Branch]] = []
         self._shown: dict[str, set[Branch] | None] = {}
 
@@ -65,13 +64,19 @@ class Table:
             path = parts.fragment.partition("?")[0] if parts.fragment.startswith("/") else parts.path
             segments = [unquote(segment).lower() for segment in path.split("/") if segment]
             found: set[Branch] = set()
-            for start in range(len(segments) + 1):
-                ranks = [(_rank(pattern, segments[start:]), pattern, end) for pattern, end in self.ends]
-                best = max((rank for rank, *_ in ranks), default=-1)
-                for rank, pattern, end in ranks:
-                    if rank >= 0 and (rank == best or any(HOLE in segment for segment in pattern)):
+            rank = self._matching.rank
+            for start in range(1 if self._matching.is_rooted else len(segments) + 1):
+                fits = [
+                    (fit, any(HOLE in segment for segment in pattern), end)
+                    for pattern, end in self.ends
+                    if (fit := fit_of(pattern, segments[start:])) is not None
+                ]
+                # A pattern with an unknown part may fit, and so can neither win nor lose.
+                best = max((rank(fit) for fit, is_unsure, _ in fits if not is_unsure), default=None)
+                for fit, is_unsure, end in fits:
+                    if is_unsure or rank(fit) == best:
                         found.update(end.lineage(self))
-                if best >= _DYNAMIC:
+                if any(is_telling(fit) for fit, _, _ in fits):
                     break
             self._shown[url] = found or None
         return self._shown[url]
@@ -100,23 +105,10 @@ def telling_address(index: Index, url: str | None) -> str | None:
     return None if is_bare and any(map(index.mentioning, _HASH_ROUTERS)) else url
 
 
-def _rank(pattern: list[str], segments: list[str]) -> int:
-    """Higher for a closer fit, and negative for none."""
-    if not pattern:
-        return -1 if segments else _DYNAMIC
-    first, rest = pattern[0], pattern[1:]
-    if _REST.fullmatch(first):
-        return 0
-    if HOLE in first:
-        return max(_rank(rest, segments[start:]) for start in range(len(segments) + 1))
-    skipped = _rank(rest, segments) if first.endswith("?") else -1
-    worth = _DYNAMIC if _PARAMETER.fullmatch(first) else _STATIC if segments[:1] == [first.rstrip("?").lower()] else 0
-    tail = _rank(rest, segments[1:]) if segments and worth else -1
-    return max(skipped, tail + worth if tail >= 0 else -1)
-
-
-def render_routes(routes: Sequence[Route], site: Markup | None, context: Context) -> list[Part]:
-    table = Table()
+def render_routes(
+    routes: Sequence[Route], site: Markup | None, context: Context, matching: Matching = _BY_SUM
+) -> list[Part]:
+    table = Table(matching)
     placed = _place(routes, "", table, context.route)
     return _alternatives(placed, site, context)
 

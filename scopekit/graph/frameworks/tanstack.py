@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from scopekit.graph.render.renderer import Renderer
 
 _MAKERS = ("createFileRoute", "createLazyFileRoute", "createRootRoute", "createRootRouteWithContext")
-_IN_BRACES = re.compile(r".*\{(-?)\$(\w*)\}.*")
 
 
 def providers_of(linker: Linker, path: str, export: str) -> list[tuple[str, int]]:
@@ -54,13 +52,6 @@ def _options_of(route: Value) -> tuple[str, Obj] | None:
     return "".join(each.text for each in ids if type(each) is Const), as_record(route.given[0])
 
 
-def _segment(written: str) -> str:
-    """In React Router's spelling."""
-    if braced := _IN_BRACES.fullmatch(written):
-        return f":{braced[2]}{'?' * bool(braced[1])}" if braced[2] else "*"
-    return written.rstrip("_")
-
-
 def file_routes(renderer: Renderer, reader: Module, near: str) -> list[Route]:
     found = reader.reading(_settings_by_id, reader, near)
     children: dict[str, list[str]] = {}
@@ -73,7 +64,7 @@ def file_routes(renderer: Renderer, reader: Module, near: str) -> list[Route]:
         inner = [route(child) for child in children.get(name, ())]
         if "notFoundComponent" in settings.fields:
             inner.append(Route("*", calling(renderer, partial(settings.get, "notFoundComponent")), files=paths))
-        segments = [_segment(part) for part in name.split("/") if part[:1] not in ("", "_", "(")]
+        segments = [part.rstrip("_") for part in name.split("/") if part[:1] not in ("", "_", "(")]
         is_pathless = name.rpartition("/")[2][:1] in ("_", "(") or not name
         content = calling(renderer, partial(settings.get, "component")) if "component" in settings.fields else None
         return Route("" if is_pathless and inner else "/" + "/".join(segments), content, inner, files=paths)

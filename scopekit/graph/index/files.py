@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from scopekit.graph.index.disk import child, kind_of, list_folder, read_bytes, settled_stamp, stamp
 from scopekit.graph.index.root import ancestors
 from scopekit.parsers.dialects import SCRIPT_SUFFIXES, SOURCE_SUFFIXES
+from scopekit.parsers.unread import UNREAD_SUFFIXES, is_unread
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -162,9 +163,14 @@ class FileTree:
 
 
 def _is_page_source(folder: str, name: str) -> bool:
-    if name.endswith(".json"):
-        return is_catalogue(child(folder, name))
+    if name.endswith(UNREAD_SUFFIXES):
+        return is_unread(name) or is_source(child(folder, name))
     return name.endswith(SOURCE_SUFFIXES) and not name.endswith(NOT_PAGE_SOURCE)
+
+
+def is_source(path: str) -> bool:
+    """False for a file of the tree that is only skimmed."""
+    return not path.endswith(UNREAD_SUFFIXES) or (path.endswith(".json") and is_catalogue(path))
 
 
 def is_catalogue(path: str) -> bool:

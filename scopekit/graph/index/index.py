@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from scopekit.graph.index import spelling
 from scopekit.graph.index.derived import ANY_CHANGE, CONTENT, ENTRY, FILES, LISTING, PHRASE, Memory, derived
 from scopekit.graph.index.disk import Disk, is_among, read_bytes
+from scopekit.graph.index.files import FileTree, is_source
 from scopekit.graph.index.store import SUMMARY, Store, pack, version_of
 from scopekit.parsers import dialects
 from scopekit.parsers.summary import Summary
@@ -69,7 +70,8 @@ class Index:
 
     def _is_outdated(self, suffix: str, changed: set[str]) -> bool:
         listed, files = self._by_suffix[suffix], self._words.files
-        return any(path.endswith(suffix) and (path in files) != is_among(path, listed) for path in changed)
+        sources = (path for path in changed if path.endswith(suffix) and is_source(path))
+        return any((path in files) != is_among(path, listed) for path in sources)
 
     def watch(self) -> None:
         """From now on, refresh from file events, so that its cost does not grow with the project."""
@@ -159,10 +161,11 @@ class Index:
     def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> int:
         """Parse every file that has no stored summary, and return how many there were."""
         from scopekit.graph.index.bulk import parse_here, worker_count, workers_on
-        from scopekit.graph.index.files import FileTree
 
         # The workers start from a plain listing, and the words are indexed meanwhile.
-        listed = [path for path in FileTree(self.root).update(None) or () if not path.endswith(".py")]
+        listed = [
+            path for path in FileTree(self.root).update(None) or () if is_source(path) and not path.endswith(".py")
+        ]
         missing = self._unstored(listed, self._peek)
         count = worker_count(len(missing)) * self.store.database.persistent
         finished = 0
@@ -193,7 +196,7 @@ class Index:
     def ending_in(self, suffix: str) -> list[str]:
         self.memory.note((FILES, suffix))
         if suffix not in self._by_suffix:
-            self._by_suffix[suffix] = [path for path in self._words.files if path.endswith(suffix)]
+            self._by_suffix[suffix] = [path for path in self._words.files if path.endswith(suffix) and is_source(path)]
         return self._by_suffix[suffix]
 
     def with_phrase(self, phrase: str) -> list[str]:
@@ -231,7 +234,11 @@ class Index:
             candidates = self.with_phrase(" ".join(whole_starts) + "*" * text[-1:].isalnum())
         else:
             candidates = self.with_phrase(f"*{words[0]}*") if words else self.files
-        return [path for path in self._visible(candidates) if text in self.source(path)]
+        return [path for path in self._visible(candidates) if is_source(path) and text in self.source(path)]
+
+    def unread(self, name: str) -> list[str]:
+        """The pages, templates and sheets that are not parsed and hold a name, as `parsers.unread` spells it."""
+        return self.with_phrase(spelling.unread_phrase(name))
 
     def importing(self, name: str) -> list[str]:
         """The scripts and sheets that may load a specifier whose last part holds this name; for ".", has no name.

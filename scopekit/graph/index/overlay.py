@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.index.derived import CONTENT, ENTRY, FILES, LISTING, PHRASE, Input, Memory
 from scopekit.graph.index.disk import child
+from scopekit.graph.index.files import is_source
 from scopekit.graph.index.index import Index, Value
 from scopekit.graph.index.spelling import Wordlist
 from scopekit.parsers.dialects import SOURCE_SUFFIXES
 from scopekit.parsers.summary import Summary
+from scopekit.parsers.unread import is_unread
 
 if TYPE_CHECKING:
     from scopekit.graph.index.words import WordIndex
@@ -65,7 +67,8 @@ class Overlay(Index):
         return {path: self.summary(path) for path in paths}
 
     def ending_in(self, suffix: str) -> list[str]:
-        return self._amended(self._base.ending_in(suffix), (path for path in self._written if path.endswith(suffix)))
+        written = (path for path in self._written if path.endswith(suffix) and is_source(path))
+        return self._amended(self._base.ending_in(suffix), written)
 
     def with_phrase(self, phrase: str) -> list[str]:
         holding = (path for path, words in self._written.items() if words.holds(phrase))
@@ -80,7 +83,7 @@ class Overlay(Index):
         return {
             path: Wordlist(path, content, self._words.tree.folders)
             for path, content in self._contents.items()
-            if content is not None and path.endswith(SOURCE_SUFFIXES)
+            if content is not None and (path.endswith(SOURCE_SUFFIXES) or is_unread(path.rpartition("/")[2]))
         }
 
     def _amended(self, found: list[str], written: Iterable[str]) -> list[str]:

@@ -9,7 +9,9 @@ import re
 import zlib
 from collections.abc import Collection
 
+from scopekit.graph.index.files import is_source
 from scopekit.parsers.dialects import loads_whole, may_hold_markup, may_mount, reason_to_skip, seeming_specifiers
+from scopekit.parsers.unread import UNREAD_SUFFIXES, names_in
 
 # A word is a run of ASCII letters and digits. SQLite folds ASCII case, so capitals are moved out of its reach.
 # So is NUL, which stands for a template's `${`: classes are looked for by the text before one.
@@ -21,6 +23,7 @@ _MARKS = {MARKUP_WORD: may_hold_markup, WHOLE_MODULE_WORD: loads_whole, MOUNT_WO
 _IMPORT_MARK = "\xfe"  # Nor this, which stands before each word of the last part of a specifier.
 _PLACE_MARK = "\xfb"  # Nor this, which stands before the place that a relative specifier names.
 _FOREIGN_MARK = "\xf9"  # Nor this, which stands before the checksum of a run of other characters than ASCII.
+_UNREAD_MARK = "\xf8"  # Nor this, which stands before the checksum of a name in a file that is only skimmed.
 _PLAIN_RELATIVE = re.compile(rb"\.\.?(?:/[^%#!?\\]*)?")
 _FOREIGN = re.compile(rb"[\x80-\xff]+")
 
@@ -48,6 +51,10 @@ def place_phrase(place: str, in_any_folder: bool = False) -> str:
     return start + ("*" if in_any_folder else f"{zlib.crc32(folder):x}")
 
 
+def unread_phrase(name: str) -> str:
+    return f"{_UNREAD_MARK}{zlib.crc32(name.encode(errors='replace')):x}"
+
+
 def _foreign_words(source: bytes) -> list[str]:
     return [] if source.isascii() else [f"{_FOREIGN_MARK}{zlib.crc32(run):x}" for run in set(_FOREIGN.findall(source))]
 
@@ -55,7 +62,10 @@ def _foreign_words(source: bytes) -> list[str]:
 def words_of(path: str, source: bytes, folders: Collection[str]) -> str:
     if not source or reason_to_skip(path, source):
         return ""
-    words = [spell(source), *(mark for mark, holds in _MARKS.items() if holds(path, source)), *_foreign_words(source)]
+    words = list(map(unread_phrase, names_in(path, source))) if path.endswith(UNREAD_SUFFIXES) else []
+    if not is_source(path):
+        return " ".join(words)
+    words += [spell(source), *(mark for mark, holds in _MARKS.items() if holds(path, source)), *_foreign_words(source)]
     home = path[: path.rfind("/") + 1]
     for specifier in seeming_specifiers(path, source):
         place = posixpath.normpath(home + os.fsdecode(specifier)) if _PLAIN_RELATIVE.fullmatch(specifier) else ".."

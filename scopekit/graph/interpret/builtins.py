@@ -8,6 +8,7 @@ from functools import partial
 from scopekit.graph.interpret import lists, styling
 from scopekit.graph.interpret.evaluate import call
 from scopekit.graph.interpret.operators import COMPUTED, as_list, as_record, bare, spread_into
+from scopekit.graph.interpret.route_config import ROUTE_HELPERS
 from scopekit.graph.interpret.values import (
     NULL,
     UNKNOWN,
@@ -51,7 +52,7 @@ def external(package: str, names: tuple[str, ...], given: tuple[Value, ...] = ()
             return _REACT["lazy"]
         if package.startswith("lodash") and "mapValues" in (path, package.rpartition("/")[2]):
             return Native(_map_values)
-        if known := styling.known(package, path):
+        if known := styling.known(package, path) or ROUTE_HELPERS.get(package, {}).get(path):
             return known
     return External(package, names, given)
 

@@ -10,12 +10,13 @@ from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING, NamedTuple
 
-from scopekit.graph.frameworks import next as next_js
+from scopekit.graph.frameworks.homes import home_of
 from scopekit.graph.frameworks.tanstack import providers_of
 from scopekit.graph.index.derived import derived
 from scopekit.graph.index.disk import child, is_among
 from scopekit.graph.index.root import ancestors
 from scopekit.graph.reach.references import EXPORT, MOUNT, NOWHERE, Reference, References
+from scopekit.graph.reach.unread import unread_takers
 from scopekit.graph.resolve.globs import GLOB, matching
 from scopekit.parsers.summary import Call, Element
 
@@ -95,7 +96,7 @@ class Callers:
     @derived
     def by_convention(self, path: str, export: str) -> list[tuple[str, str, int]]:
         """Where a framework shows an export that no code names."""
-        if export == "default" and (home := next_js.home_of(self.linker, path)):
+        if home := home_of(self.linker, path, export):
             return [(home, "", NOWHERE)]
         hosts = providers_of(self.linker, path, export)
         return [(host, self.references(host).unit_at.get(start, ""), start) for host, start in hosts]
@@ -117,6 +118,8 @@ class CallerSearch:
         self._seen: set[tuple[str, str, str]] = set()
         self._leads = [_Lead(path, unit, "", (path,), True)]
         self._files: list[tuple[bool, float, str, _Lead]] = []
+        self.unread: set[str] = set()
+        """The files met so far that may use it and are not read."""
 
     def go_on_from(self, spot: Spot) -> None:
         """The spot only hands the value on, as a hook or a table does, so its own users count too."""
@@ -143,6 +146,7 @@ class CallerSearch:
                 self._arrive(path, reference, lead, member, spots)
             return
         spots += (Spot(*place, way) for place in callers.by_convention(path, unit[1:]))
+        self.unread.update(unread_takers(callers.linker, path, unit[1:]))
         barrels = callers.index.passing_on()
         for importer in callers.possible_takers(path, unit[1:]):
             # What is behind a barrel cannot be put in order until the barrel is opened.

@@ -28,6 +28,8 @@ class Lifted(NamedTuple, Generic[Item]):
     is_whole: bool
     """There is no further caller, and none that could not be followed."""
     files: int
+    unread: Collection[str] = ()
+    """The files that may call it too, and are not read."""
 
 
 class Instances:
@@ -52,7 +54,7 @@ class Instances:
     def is_open(self, instance: Instance) -> bool:
         """Whether it stands for the instances that some callers make."""
         lifted = self.lift(instance, limit=2) if instance.stray else None
-        return bool(lifted and (lifted.instances or lifted.files >= 2))
+        return bool(lifted and (lifted.instances or lifted.unread or lifted.files >= 2))
 
     def climb(
         self,
@@ -123,7 +125,7 @@ class Instances:
                     search.go_on_from(group[0])
                 elif outermost.holder and any(spot.is_direct for spot in group):
                     is_whole = False
-        return Lifted(_counterparts(instance, found), is_whole, opened)
+        return Lifted(_counterparts(instance, found), is_whole and not search.unread, opened, search.unread)
 
     def _by_view(self, spots: list[Spot]) -> dict[View, list[Spot]]:
         groups: dict[View, list[Spot]] = {}

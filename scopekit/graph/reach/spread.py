@@ -5,6 +5,7 @@ Invariant: whatever is left out for a limit is counted in `cut_offs`, so that an
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -24,6 +25,13 @@ class Spread:
     def __init__(self, callers: Callers, views: Views) -> None:
         self._callers, self._views, self._index, self.memory = callers, views, callers.index, callers.memory
         self.cut_offs = 0
+        self.unread: Counter[str] = Counter()
+        """How often each file that is not read was found to import what was followed."""
+
+    @property
+    def gaps(self) -> int:
+        """It grows whenever some uses are not followed, for whichever reason."""
+        return self.cut_offs + self.unread.total()
 
     def nodes(self, views: Iterable[View]) -> list[Node]:
         found: list[Node] = []
@@ -69,6 +77,7 @@ class Spread:
                     yield from self._with_inner(view)
                     if not view.is_component and not influence_of(view).nodes:
                         search.go_on_from(spot)
+        self.unread.update(search.unread)
 
     def _with_inner(self, view: View) -> Iterator[View]:
         """With the views of the markup in it that it does not render, such as a toast in a handler."""
@@ -95,11 +104,11 @@ class Spread:
     def uses(self, path: str, unit: str) -> tuple[frozenset[Place], bool]:
         """The elements that call a component, and whether there may be more."""
         found: set[Place] = set()
-        for opened, spots in enumerate(self._callers.search(path, unit)):
+        for opened, spots in enumerate(search := self._callers.search(path, unit)):
             if opened >= MAX_COUNTED_FILES:
                 return frozenset(found), True
             found.update((spot.path, spot.start) for spot in spots if spot.is_tag)
-        return frozenset(found), False
+        return frozenset(found), bool(search.unread)
 
 
 def _meets(span: Span, others: list[Span]) -> bool:

@@ -75,7 +75,7 @@ class Renderer:
         if type(value) is External:
             return self._result(value, context)
         if type(value) is Slot:
-            return render_routes(value.routes, None, context)
+            return render_routes(value.routes, None, context, value.matching)
         return [Text(value)] if value is UNKNOWN or isinstance(value, Joined) else []
 
     def _element(self, site: Markup, context: Context) -> list[Part]:

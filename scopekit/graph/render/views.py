@@ -12,8 +12,7 @@ from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from scopekit.graph.frameworks import next as next_js
-from scopekit.graph.frameworks.routes import render_routes
+from scopekit.graph.frameworks import homes
 from scopekit.graph.index.derived import derived
 from scopekit.graph.interpret.evaluate import Scope, evaluate
 from scopekit.graph.interpret.values import ANY_PROPS, Closure, Frame, Markup
@@ -132,7 +131,7 @@ class Views:
 
     @derived
     def _homes(self) -> list[str]:
-        return next_js.homes(self._linker)
+        return homes.homes(self._linker)
 
     @derived
     def _mount_numbers(self, path: str) -> list[int]:
@@ -158,7 +157,7 @@ class Views:
         module = self._linker.module(home)
 
         def render(context: Context) -> list[Part]:
-            return render_routes(next_js.routes_in(self._renderer, module, home), None, context)
+            return self._renderer.render(homes.table_in(self._renderer, module, home), context)
 
         return self._kept(module, home, "", None, render)
 
