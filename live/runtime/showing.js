@@ -2,6 +2,7 @@
 // Invariant: `data-gdd-variant` is set only on what is really on screen: a preview, or a write that the page took in.
 
 import { findAnchored } from "./anchor.js";
+import { onCaughtError } from "./boundaries.js";
 import { contrasts } from "./contrast.js";
 import { sleep } from "./dom.js";
 import { preview } from "./preview.js";
@@ -28,6 +29,8 @@ let landed = { write: 0, at: 0 };
 let flipsInFlight = 0;
 let missingSince = null;
 let hasHadElement = false;
+// By message, whether a boundary first caught the error with a variant in source. If not, it is the page's own.
+const caught = new Map();
 
 const tell = (name, data) => call(name, data).catch((error) => error.code === "offline" || showError(error));
 
@@ -159,6 +162,13 @@ function blame({ message, started }) {
   if (showing.element?.isConnected) setTimeout(() => document.querySelector("vite-error-overlay")?.remove());
 }
 
+async function blameCaught(message) {
+  const started = Date.now();
+  receive(await call("live.view"), true);
+  if (!caught.has(message)) caught.set(message, Boolean(showing.state.in_source));
+  if (caught.get(message)) blame({ message, started });
+}
+
 export function followVariants() {
   on("live.state", receive);
   on("live.accepted", handOver);
@@ -166,5 +176,6 @@ export function followVariants() {
   on("disconnected", () => receive(IDLE));
   // The server's word of a write can arrive just after the error that the write caused.
   onBuildError((error) => call("live.view").then((state) => (receive(state, true), blame(error)), showError));
+  onCaughtError((message) => blameCaught(message).catch(() => {}));
   setInterval(() => showing.state.pick?.page && !showing.element?.isConnected && present(), LOOK_MILLISECONDS);
 }

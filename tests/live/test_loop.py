@@ -192,6 +192,24 @@ def test_a_variant_that_throws_is_taken_back(bakery, page):
     expect(overlay.await_variant(2)).to_have_text("Good bread")
 
 
+def test_a_variant_that_throws_into_an_error_boundary_is_taken_back(serve, page, tmp_path):
+    main = """
+        import { createRoot } from "react-dom/client";
+        import { createBrowserRouter, RouterProvider } from "react-router";
+        import App from "./App";
+        const router = createBrowserRouter([{ path: "/", Component: App, errorElement: <h1>Oops</h1> }]);
+        createRoot(document.getElementById("root")).render(<RouterProvider router={router} />);
+    """
+    app = serve(write_project(copy_app("bakery", tmp_path), {"src/main.jsx": main}))
+    original = read_project(app.root)
+    with api.start(app.root, app.url) as live:
+        overlay = Overlay(page, live.address)
+        overlay.pick(page.locator("h1"))
+        live.submit([{"jsx": "<h1>{headline.text}</h1>"}, SHORT])
+        expect(overlay.panel).to_contain_text("headline is not defined")
+        assert (live.wait(60).event, read_project(app.root)) == ("failed", original)
+
+
 def test_a_variant_whose_module_cannot_load_is_never_confirmed(bakery, page):
     root, live, overlay = bakery
     original = read_project(root)
