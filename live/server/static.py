@@ -41,7 +41,7 @@ class StaticSite:
             raise web.HTTPFound(request.rel_url.with_path(f"/{name}/", keep_query=True))
         if file is None:
             raise web.HTTPNotFound(text=f"The site has no /{name}.")
-        if file.suffix not in (".html", ".htm") or not inject.wants_runtime(request):
+        if file.suffix.lower() not in (".html", ".htm") or not inject.wants_runtime(request):
             return web.FileResponse(file, headers=_FRESH)
         page = inject.with_tag(file.read_bytes(), inject.script_tag(self._token))
         return web.Response(body=page, content_type="text/html", headers=_FRESH)

@@ -10,9 +10,10 @@ import re
 from scopekit.parsers.positions import with_line_feeds
 from scopekit.parsers.summary import Diagnostic, Summary
 
-SCRIPT_SUFFIXES = (".tsx", ".ts", ".jsx", ".js", ".mjs", ".mts", ".cjs", ".cts")
-STYLE_SUFFIXES = (".css", ".scss", ".pcss")
-DOCUMENT_SUFFIXES = (".html", ".htm")
+# Files from Windows may have these in capitals.
+SCRIPT_SUFFIXES = (".tsx", ".ts", ".jsx", ".js", ".mjs", ".mts", ".cjs", ".cts", ".JSX", ".JS")
+STYLE_SUFFIXES = (".css", ".scss", ".pcss", ".CSS")
+DOCUMENT_SUFFIXES = (".html", ".htm", ".HTML", ".HTM")
 SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, *STYLE_SUFFIXES, *DOCUMENT_SUFFIXES, ".py")
 PARSED_SUFFIXES = (*SOURCE_SUFFIXES, ".json")
 
@@ -28,7 +29,7 @@ def summarize(path: str, source: bytes) -> Summary:
     if refusal := reason_to_skip(path, source):
         return Summary(diagnostics=(refusal,))
     try:
-        return _parse(os.path.splitext(path)[1], source)
+        return _parse(os.path.splitext(path)[1].lower(), source)
     except RecursionError:
         failure = Diagnostic("too-deep", "The file is nested too deeply to read. Split it into smaller parts.", 1)
     except Exception as error:
@@ -44,7 +45,7 @@ def reason_to_skip(path: str, source: bytes) -> Diagnostic | None:
         return Diagnostic("not-text", "The file is binary or UTF-16, so it was not read. Save source as UTF-8.", 1)
     if (
         size > MINIFIED_MIN_BYTES
-        and path.endswith((".js", ".mjs", ".cjs"))
+        and path.lower().endswith((".js", ".mjs", ".cjs"))
         and source.count(b"\n") < size // MINIFIED_LINE_BYTES
         and source.count(b"){") > size // MINIFIED_BYTES_PER_BLOCK
     ):

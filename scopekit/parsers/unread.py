@@ -53,7 +53,9 @@ _ATTRIBUTE_LIST = re.compile(r"\{:?\s*([.#][\w\s.#-]{1,400})")
 _STYLE_BLOCK = re.compile(r"(?s)<style\b(?![^>]{0,200}\b(?:scoped|module)\b).*?(?:</style>|\Z)")
 _SHEET_TEXT = re.compile(r"""(?s)/\*.*?(?:\*/|\Z)|//[^\n]*|"[^"\n]*"|'[^'\n]*'|url\([^)\n]*""")
 _TOKEN = re.compile(r"--[A-Za-z_][\w-]*")
-_IMPORT = re.compile(r"""\b(?:import|export)\s+(?!type\b)([\w$\s{},*]{1,2000}?)\bfrom\s*["']([^"'\n]+)""")
+_IMPORT = re.compile(
+    r"""\b(?:import|export)\s+(?!type\b)((?:(?!\b(?:import|export)\b)[\w$\s{},*]){1,2000}?)\bfrom\s*["']([^"'\n]+)"""
+)
 _LOAD = re.compile(r"""\b(?:import|require)\s*\(\s*["']([^"'\n]+)""")
 
 

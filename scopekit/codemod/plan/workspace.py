@@ -134,7 +134,7 @@ class Workspace:
 
     def _require_writable(self, draft: Draft) -> None:
         path, head = draft.path, draft.original[:MARK_WITHIN_BYTES]
-        is_compiled = path.endswith(".css") and re.search(_COMPILED, draft.original)
+        is_compiled = path.lower().endswith(".css") and re.search(_COMPILED, draft.original)
         if is_compiled or re.search(GENERATED_NAME, path) or re.search(GENERATED_MARK, head):
             raise Refused("generated-file", f"The change belongs in {path}, which a tool writes and would overwrite.")
         if self._writable and not self._writable(path):

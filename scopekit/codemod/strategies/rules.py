@@ -87,7 +87,7 @@ def write_in_rule(
         draft = work.draft(rule.path)
         if home.kind == "styled" and rule.selectors == (SELF,) and draft.source[start - 1 : start] in (b"'", b'"'):
             raise Refused("computed-style", f"The styles at {rule.path}:{rule.line} are in a plain string.")
-        in_script = not rule.path.endswith((".css", ".scss", ".html", ".htm"))
+        in_script = not rule.path.lower().endswith((".css", ".scss", ".html", ".htm"))
         if in_script and home.kind == "sheet":
             raise Refused("computed-style", f"The rule at {rule.path}:{rule.line} is in a string of a script.")
         at = set_declaration(draft, start, end, "template" if in_script else dialect, name, value)
@@ -130,7 +130,7 @@ def _require_no_hidden_use(work: Workspace, target: Target, home: Applied) -> No
     index, seen, name = work.graph.index, target.seen, re.escape(subject[-1]).encode()
     is_given = False
     for path in index.mentioning(subject[-1]):
-        giver = _GIVES_CLASS if path.endswith((".html", ".htm")) else rb"%s|\bclass=[^>\n]*" % _GIVES_CLASS
+        giver = _GIVES_CLASS if path.lower().endswith((".html", ".htm")) else rb"%s|\bclass=[^>\n]*" % _GIVES_CLASS
         is_given |= bool(re.search(rb"(?:%s)(?<![\w-])%s(?![\w-])" % (giver, name), index.source(path)))
     if seen and target.wish.reach == "instance":
         needed = set(re.findall(r"\.([\w-]+)", home.selector))

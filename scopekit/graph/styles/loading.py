@@ -121,7 +121,7 @@ class Loading:
         summary = self._index.summary(path)
         is_sheet = path.endswith(STYLE_SUFFIXES)
         specifiers = [
-            specifier for specifier in summary.imports if is_sheet or "css" in specifier or "style" in specifier
+            specifier for specifier in summary.imports if is_sheet or "css" in specifier.lower() or "style" in specifier
         ]
         if is_sheet:
             unseen = {load.specifier for sheet in summary.sheets for load in sheet.loads if not _inlines(load)}
