@@ -15,6 +15,7 @@ from scopekit.codemod.strategies.sx import spelled_for_sx
 from scopekit.codemod.writers.declarations import set_declaration
 from scopekit.errors import Refused
 from scopekit.graph.styles.catalog import styles_of
+from scopekit.graph.styles.unread import unread_users
 from scopekit.parsers.css.sheet import SELF
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ def write_in_rule(
         draft = work.draft(rule.path)
         if home.kind == "styled" and rule.selectors == (SELF,) and draft.source[start - 1 : start] in (b"'", b'"'):
             raise Refused("computed-style", f"The styles at {rule.path}:{rule.line} are in a plain string.")
-        in_script = not rule.path.endswith((".css", ".scss", ".html", ".htm"))
+        in_script = not rule.path.lower().endswith((".css", ".scss", ".html", ".htm"))
         if in_script and home.kind == "sheet":
             raise Refused("computed-style", f"The rule at {rule.path}:{rule.line} is in a string of a script.")
         at = set_declaration(draft, start, end, "template" if in_script else dialect, name, value)
@@ -102,9 +103,9 @@ def _reached(work: Workspace, target: Target, home: Applied) -> list[Node]:
     rule, catalog = home.rule, styles_of(work.graph)
     # A Sass mixin or loop makes several rules of one text.
     rules = [each for each in home.bundle.rules if each.body_start == rule.body_start] if home.bundle else [rule]
-    cut_offs = work.graph.spread.cut_offs
+    gaps = work.graph.spread.gaps
     nodes = [it.node for each in rules if each.path == rule.path for it in catalog.reached_by(each, along=target.along)]
-    if work.graph.spread.cut_offs > cut_offs and target.wish.reach != "shared":
+    if work.graph.spread.gaps > gaps and target.wish.reach != "shared":
         raise Refused(
             "shared-rule", f"The rule at {rule.path}:{rule.line} may style more elements than can be followed."
         )
@@ -120,13 +121,16 @@ def _reached(work: Workspace, target: Target, home: Applied) -> list[Node]:
 
 def _require_no_hidden_use(work: Workspace, target: Target, home: Applied) -> None:
     """A class can also be given by a script, in a string of HTML, by `@apply`, or by data that only the page shows."""
+    if unread := unread_users(work.graph, home.rule):
+        message = f"The rule at {home.rule.path}:{home.rule.line} may also style elements in {unread[0]}."
+        raise Refused("shared-rule", message)
     subject = re.findall(r"\.([\w-]+)", re.split(r"[\s>+~]", home.selector)[-1])
     if not subject:
         return
     index, seen, name = work.graph.index, target.seen, re.escape(subject[-1]).encode()
     is_given = False
     for path in index.mentioning(subject[-1]):
-        giver = _GIVES_CLASS if path.endswith((".html", ".htm")) else rb"%s|\bclass=[^>\n]*" % _GIVES_CLASS
+        giver = _GIVES_CLASS if path.lower().endswith((".html", ".htm")) else rb"%s|\bclass=[^>\n]*" % _GIVES_CLASS
         is_given |= bool(re.search(rb"(?:%s)(?<![\w-])%s(?![\w-])" % (giver, name), index.source(path)))
     if seen and target.wish.reach == "instance":
         needed = set(re.findall(r"\.([\w-]+)", home.selector))
