@@ -121,7 +121,7 @@ class Aligner:
                 entry, least = context - _IN_HOLE * is_in_hole, min(fit.total for fit in (*found.values(), nothing))
                 kit = self._kit_around(seen, found)
                 for maker, (total, own) in self._restart(restart, seen, depth, least - entry + BEAM).items():
-                    total += _KITS_OWN_USE * bool(kit and maker and maker.node.library and maker.node.library == kit)
+                    total += _KITS_OWN_USE * bool(kit and maker and maker.node.gap and maker.node.library == kit)
                     if entry + total < found.get(maker, (inf,))[0]:
                         found[maker] = Fit(entry + total, own)
             totals = nsmallest(2, (fit.total for fit in (*found.values(), nothing)))
@@ -158,7 +158,7 @@ class Aligner:
             return False  # A dependency holds only its own elements, and what it is given.
         if (
             local > max(_POOR_FIT, _WELL_EXPLAINED * alone)
-            or (leader.inner and _is_near_top(seen))
+            or (leader.inner and (_is_near_top(seen) or not depth))
             or self._likeness.is_misnamed(leader.node, seen)
             or found[leader].total > nothing.total
         ):

@@ -151,6 +151,8 @@ class Lowering:
 
     def _member(self, node: Node) -> Expr:
         parts = node.named_children
+        if parts[0].type in ("as_expression", "satisfies_expression"):
+            return self.lower(parts[0])  # The grammar cuts `x as () => A.B.C` before `.C`, which is part of the type.
         return Member(self.lower(parts[0]), self.name(parts[-1]).name)
 
     def _subscript(self, node: Node) -> Expr:
