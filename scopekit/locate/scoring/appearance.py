@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.styles.own import OwnStyles
 from scopekit.graph.styles.shorthands import css_name, longhands, parts_of
+from scopekit.locate.scoring import weights
 from scopekit.parsers.css.colours import rgba
 from scopekit.parsers.css.sheet import SELF
 
@@ -31,7 +32,6 @@ _SCALED = ("padding", "margin", "border")
 _KEYWORDS = {"bold": "700", "normal": "400", "inline-flex": "flex", "inline-block": "block", "inline": "block"}
 _DISPLAYS = ("block", "flex", "grid", "none")
 _PIXELS = re.compile(r"(-?\d*\.?\d+)(?:px)?")
-_MISFIT, _UNDECLARED, _VAGUE, _MOST = 0.9, 0.45, 0.15, 5.0
 Declared = dict[str, set[str | None]]
 """The values that each longhand may have. None is one that cannot be compared."""
 
@@ -85,10 +85,12 @@ class Appearance:
             values = declared.get(name)
             if values is None:
                 is_resting = value == _RESTING.get(name, "block" if name == "display" else value)
-                cost += 0.0 if is_resting else _VAGUE * 2 if is_styled_elsewhere else _UNDECLARED
+                cost += (
+                    0.0 if is_resting else weights.VAGUE_STYLE * 2 if is_styled_elsewhere else weights.UNDECLARED_STYLE
+                )
             elif value not in values:
-                cost += _VAGUE if None in values else _MISFIT
-        return min(_MOST, cost)
+                cost += weights.VAGUE_STYLE if None in values else weights.OTHER_COMPUTED_STYLE
+        return min(weights.MOST_FOR_APPEARANCE, cost)
 
     def _of(self, node: Node) -> Declared:
         if node not in self._declared:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.classes import ClassUse, readings
 from scopekit.locate.evidence.seen import CUT, Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.kinship import Kinship, pedigree
 from scopekit.locate.scoring.lexicon import Lead, Lexicon, labels_in
 from scopekit.parsers.css.sheet import HOLE
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 _GENERATED = re.compile(r"sc-\w+(?:-\d+)?|.*-sc-[\w-]+|css-[\w-]+|[a-zA-Z]{4,8}|e[a-z0-9]{7,10}|go\d+|jsx-\w+")
 _STYLED_COMPONENT = re.compile(r"sc-|.*-sc-")
-_OF_NAMESAKE = 0.5
 _MAX_KEPT = 4096
 
 
@@ -67,12 +67,16 @@ class SeenClasses:
         self.doubts: dict[Look, float] = {}
         known = sum(weight for name, weight in self.weighed if name not in self.kin)
         self.unexplained = min(
-            6.0, known + 2.0 * bool(self.kin) + 3.0 * bool(self.labels) + 2.0 * (bool(self.layers) and costs.has_layers)
+            weights.MOST_FOR_UNNAMED_CLASSES,
+            known
+            + weights.UNEXPLAINED_KIT_CLASS * bool(self.kin)
+            + weights.UNEXPLAINED_LABEL * bool(self.labels)
+            + weights.UNEXPLAINED_STYLED * (bool(self.layers) and costs.has_layers),
         )
 
 
 def _weight(lead: Lead) -> float:
-    return max(lead.weight, 3.0) if lead.weight and lead.name.endswith("-root") else lead.weight
+    return max(lead.weight, weights.ROOT_CLASS_RARITY) if lead.weight and lead.name.endswith("-root") else lead.weight
 
 
 class ClassCosts:
@@ -137,28 +141,33 @@ class ClassCosts:
         node = look.node
         cost, found = self._of_shown(look, seen, inner)
         if not inner and not node.root_class and any(kin.name in look.pedigree.names for kin in seen.kin.values()):
-            cost *= _OF_NAMESAKE  # The other classes of a dependency's own element may well be its own too.
+            cost *= weights.NAMESAKE_SHARE  # The other classes of a dependency's own element may well be its own too.
         if seen.kin and look.is_open:
             cost += self.kinship.cost(look.pedigree, list(seen.kin.values()), inner)
         if seen.labels and (inner or look.labels.isdisjoint(seen.labels)):
-            cost += 3.5
+            cost += weights.OTHER_LABEL
         elif seen.are_all and not seen.labels and not inner and look.is_labelled:
-            cost += 2.0
+            cost += weights.MISSING_LABEL
         if inner:
-            return cost + 2.0 * (bool(seen.layers) and self.has_layers)
+            return cost + weights.UNEXPLAINED_STYLED * (bool(seen.layers) and self.has_layers)
         are_told = seen.are_all or bool(seen.names and seen.are_leading)
         if node.root_class and are_told and not any(use.name == node.root_class for use in found):
-            return cost + (8.0 if seen.are_all else 4.0)
+            return cost + (weights.MISSING_ROOT_CLASS if seen.are_all else weights.UNSEEN_ROOT_CLASS)
         expected = look.certain
         if not seen.are_all:
             order = node.classes.uses
             last = max(map(order.index, found)) if found and seen.are_leading else 0
             expected = [use for use in order[:last] if use.certain]
         if are_told:
-            cost += 2.5 * (look.layers != seen.layers if seen.are_all else bool(look.layers) != bool(seen.layers))
-            cost += 3.0 * bool(node.styled and not seen.names and not node.gap)
+            cost += weights.OTHER_STYLED_DEPTH * (
+                look.layers != seen.layers if seen.are_all else bool(look.layers) != bool(seen.layers)
+            )
+            cost += weights.MISSING_CLASS * bool(node.styled and not seen.names and not node.gap)
         missing = sum(self._absence(use) for use in expected if use not in found)
-        return cost + min(2.0 if node.gap and not node.root_class else 10.0, missing)
+        return cost + min(
+            weights.MOST_FOR_MISSING_CLASSES_OF_GAP if node.gap and not node.root_class else weights.MOST_FOR_CLASSES,
+            missing,
+        )
 
     def _of_shown(self, look: Look, seen: SeenClasses, inner: bool) -> tuple[float, list[ClassUse]]:
         """The cost of the classes that were seen, and the node's that they are."""
@@ -171,7 +180,11 @@ class ClassCosts:
                 use = next((each for written, each in plain.items() if written.startswith(name[:-1])), None)
             if use is None and fuzzy:
                 use = next((each for each in fuzzy if each.fits(name)), None)
-                doubt += self._module_doubt(use.module, name) if use and use.module else 0.3 * bool(use and weight)
+                doubt += (
+                    self._module_doubt(use.module, name)
+                    if use and use.module
+                    else weights.BUILT_CLASS * bool(use and weight)
+                )
             if use:
                 found.append(use)
             elif name in seen.kin and look.is_open:
@@ -181,13 +194,17 @@ class ClassCosts:
             elif look.is_open or (readings(name) and any(self._composes(use.module) for use in fuzzy)):
                 doubt += weight
             elif weight or not look.node.styled or not _GENERATED.fullmatch(name):
-                extra += 3.0
-        return min(6.0, doubt) + min(10.0, extra), found
+                extra += weights.EXTRA_CLASS
+        return min(weights.MOST_FOR_UNNAMED_CLASSES, doubt) + min(weights.MOST_FOR_CLASSES, extra), found
 
     def _absence(self, use: ClassUse) -> float:
         if use.module:  # A name that its sheet lacks is `undefined`.
-            return 3.0 if f".{use.name}".encode() in self._index.source(use.module) else 0.3
-        return 0.7 if use.merged else 3.0
+            return (
+                weights.MISSING_CLASS
+                if f".{use.name}".encode() in self._index.source(use.module)
+                else weights.MISSING_UNDEFINED_CLASS
+            )
+        return weights.MISSING_MERGED_CLASS if use.merged else weights.MISSING_CLASS
 
     def _composes(self, module: str) -> bool:
         return bool(module) and b"composes" in self._index.source(module)
@@ -196,4 +213,4 @@ class ClassCosts:
         """Vite's names end in a hash of the module's text, which tells same-named classes apart."""
         known = self.lexicon.modules_by_hash()
         homes = [path for reading in readings(name) for path in known.get(reading.hash, ())]
-        return 4.0 * (bool(homes) and module not in homes)
+        return weights.OTHER_MODULE * (bool(homes) and module not in homes)

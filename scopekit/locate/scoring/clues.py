@@ -11,13 +11,12 @@ from scopekit.graph.render.nodes import Node, Text
 from scopekit.locate.evidence.mention import Mention
 from scopekit.locate.evidence.pick import Pick
 from scopekit.locate.evidence.seen import CUT, Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.order import START, order_of
 from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.scoring.traits import shown_as, squash, texts_of
 from scopekit.locate.scoring.wording import Wording
 
-_INNER_PLACE = 0.6
-_OTHER_MESSAGE = 4.0
 Clue = Callable[[Node, bool], float]
 """A cost for a node, and whether the element is taken for an inner one of its."""
 
@@ -37,7 +36,7 @@ def mention_clues(survey: Survey, mention: Mention, target: Seen) -> Clues:
     clues = _text_clues(survey, mention.text)._replace(components=mention.components)
     if position := target.position:
         places = survey.places()
-        clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost(node, *position))
+        clues.quick.insert(0, lambda node, inner: weights.INNER_PLACE if inner else places.cost(node, *position))
     if mention.components:
         around, closing = survey.surroundings.clues(mention.components)
         clues.quick.insert(0, around)
@@ -55,7 +54,7 @@ def pick_clues(survey: Survey, pick: Pick) -> Clues:
     clues = _text_clues(survey, pick.text)
     if (rank := pick.rank) is not None:
         places = survey.places(pick.target.tag)
-        clues.quick.insert(0, lambda node, inner: _INNER_PLACE if inner else places.cost_of_rank(node, rank))
+        clues.quick.insert(0, lambda node, inner: weights.INNER_PLACE if inner else places.cost_of_rank(node, rank))
     if shown := observed(pick.computed):
         clues.slow.insert(0, lambda node, inner: survey.appearance.cost(node, inner, shown))
     return clues
@@ -67,8 +66,8 @@ def _text_clues(survey: Survey, text: str | None) -> Clues:
     wording = Wording(text)
     quick: list[Clue] = []
     if survey.lexicon.is_in_catalogue(text):
-        quick.append(lambda node, _: _OTHER_MESSAGE * _is_other_message(node, squash(text)))
-    return Clues(quick, [wording.cost], [], max(0.0, wording.unknown - 3.0), text)
+        quick.append(lambda node, _: weights.OTHER_MESSAGE * _is_other_message(node, squash(text)))
+    return Clues(quick, [wording.cost], [], max(0.0, wording.unknown - weights.UNFORGIVEN_DATA), text)
 
 
 def _is_other_message(node: Node, shown: str) -> bool:
@@ -81,7 +80,13 @@ def _is_other_message(node: Node, shown: str) -> bool:
 
 def _children_cost(node: Node, inner: bool, tags: list[str]) -> float:
     traits, order = texts_of(node), order_of(node)
-    unexpected = 0.5 if node.gap else 1.5 if traits.any_elements else 5.0
+    unexpected = (
+        weights.UNLISTED_IN_GAP
+        if node.gap
+        else weights.UNLISTED_IN_HOLE
+        if traits.any_elements
+        else weights.UNLISTED_CHILD
+    )
     states = {START: 0.0}
     for tag in tags:
         if tag in ("text", CUT):
@@ -89,24 +94,36 @@ def _children_cost(node: Node, inner: bool, tags: list[str]) -> float:
         reached = {state: cost + unexpected for state, cost in states.items()}
         for state, so_far in states.items():
             for child, after, cost in order.steps(state)[0]:
-                fit = 0.0 if child.tag == tag else 0.2 if child.tag is None else 4.0 if child.gap else inf
+                fit = (
+                    0.0
+                    if child.tag == tag
+                    else weights.CHILD_OF_UNKNOWN_TAG
+                    if child.tag is None
+                    else weights.CHILD_OF_OTHER_TAG
+                    if child.gap
+                    else inf
+                )
                 if so_far + cost + fit < reached.get(after, inf):
                     reached[after] = so_far + cost + fit
         best = min(reached.values())
-        states = {state: cost for state, cost in reached.items() if cost <= best + 4.0}
+        states = {state: cost for state, cost in reached.items() if cost <= best + weights.CHILDREN_BEAM}
     is_cut = tags[-1:] == [CUT]
     cost = min(cost + (0.0 if is_cut else order.steps(state)[1]) for state, cost in states.items())
     if "text" in tags:
-        cost += 4.0 * (not (traits.any_text or traits.texts or traits.text_patterns))
+        cost += weights.TEXT_OR_NONE * (not (traits.any_text or traits.texts or traits.text_patterns))
     elif not is_cut and not node.gap:
-        cost += 4.0 * bool(traits.required_texts)
+        cost += weights.TEXT_OR_NONE * bool(traits.required_texts)
     if node.gap and not inner and not tags and node.children:
-        cost += 2.0
-    return min(2.0 if inner else 8.0, cost)
+        cost += weights.CONTENT_NOT_SHOWN
+    return min(weights.MOST_FOR_INNER_CHILDREN if inner else weights.MOST_FOR_CHILDREN, cost)
 
 
 def _alt_cost(node: Node, alt: str) -> float:
     texts = spellings(node.attribute("alt"))
     if any(text == alt or (alt.endswith(CUT) and text.startswith(alt[:-1])) for text in texts):
         return 0.0
-    return 1.0 if node.gap or alt.endswith(CUT) or any(spelled_as(text, alt) for text in texts) else 4.0
+    return (
+        weights.BUILT_ALT
+        if node.gap or alt.endswith(CUT) or any(spelled_as(text, alt) for text in texts)
+        else weights.OTHER_ALT
+    )

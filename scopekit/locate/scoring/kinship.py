@@ -15,6 +15,7 @@ from scopekit.graph.libraries import antd
 from scopekit.graph.libraries.vocabulary import tags_of
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.lexicon import ICON_STYLES, Lexicon
 from scopekit.locate.scoring.traits import name_key
 
@@ -27,8 +28,6 @@ _ANT_NAMES = {
     *(part for parts in antd.PARTS.values() for part in parts.split()),
 }
 _MODIFIER_PROPS = ("variant", "size")
-_NO_SUCH_PART = 4.5
-_OTHER_PACKAGE, _OTHER_COMPONENT, _OTHER_PART, _OTHER_MODIFIER = 2.2, 2.0, 1.2, 0.8
 
 
 class Kin(NamedTuple):
@@ -123,7 +122,7 @@ class Kinship:
     def cost(self, own: Pedigree, kin: list[Kin], inner: bool) -> float:
         related = [each for each in kin if own.family and each.family in (own.family, "")]
         if not related:
-            return _OTHER_PACKAGE if own.family else _OTHER_PACKAGE / 2
+            return weights.OTHER_KIT if own.family else weights.OTHER_KIT / 2
         named = [each for each in related if each.name]
         if not named or (inner and any(each.name in own.parts for each in named)):
             return 0.0
@@ -131,21 +130,23 @@ class Kinship:
             return _unprefixed_cost(own, named, inner)
         named = [each for each in named if each.name in own.names]
         if not named:
-            return _NO_SUCH_PART if inner and own.is_closed else _OTHER_COMPONENT
+            return weights.NO_SUCH_KIT_PART if inner and own.is_closed else weights.OTHER_KIT_COMPONENT
         if any(each.is_root for each in named) == inner:
-            return _OTHER_PART
+            return weights.OTHER_KIT_PART
         if inner or own.modifiers is None:
             return 0.0
         words = {each.rest.removeprefix("size") for each in named} - own.modifiers - {"", "root"}
         spells = self._lexicon.spells
-        return _OTHER_MODIFIER * sum(any(spells(f"{prop} {word}") for prop in _MODIFIER_PROPS) for word in words)
+        return weights.OTHER_KIT_MODIFIER * sum(
+            any(spells(f"{prop} {word}") for prop in _MODIFIER_PROPS) for word in words
+        )
 
 
 def _unprefixed_cost(own: Pedigree, kin: list[Kin], inner: bool) -> float:
     """In a kit such as Bootstrap, `card-body` may be a component or a part of one, and `col-12` a modifier."""
     if alike := [each for each in kin if each.name in own.names]:
         if any(each.is_root for each in alike):
-            return _OTHER_PART * inner
-        return _OTHER_MODIFIER * (inner != all(each.rest.isalpha() for each in alike))
+            return weights.OTHER_KIT_PART * inner
+        return weights.OTHER_KIT_MODIFIER * (inner != all(each.rest.isalpha() for each in alike))
     is_related = any(name.startswith(each.name) or each.name.startswith(name) for each in kin for name in own.names)
-    return _OTHER_MODIFIER if is_related else _OTHER_COMPONENT
+    return weights.OTHER_KIT_MODIFIER if is_related else weights.OTHER_KIT_COMPONENT

@@ -17,6 +17,7 @@ from scopekit.graph.libraries import antd, mui
 from scopekit.graph.libraries.users import components_named_by, importers_of
 from scopekit.graph.reach.callers import is_test
 from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring import weights
 from scopekit.parsers.css.sheet import HOLE
 from scopekit.parsers.dialects import STYLE_SUFFIXES
 
@@ -51,7 +52,11 @@ class Lead(NamedTuple):
 
     @property
     def rarity(self) -> float:
-        return max(1.0, 3.5 - 0.6 * log(len(self.paths))) if self.paths else 0.0
+        return (
+            max(weights.LEAST_RARITY, weights.MOST_RARITY - weights.RARITY_SLOPE * log(len(self.paths)))
+            if self.paths
+            else 0.0
+        )
 
     @property
     def weight(self) -> float:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.interpret.values import spelled_as
 from scopekit.locate.evidence.seen import CUT, SVG_TAGS, Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.class_costs import ClassCosts, SeenClasses
 from scopekit.locate.scoring.traits import (
     PRESENT,
@@ -31,15 +32,7 @@ if TYPE_CHECKING:
     from scopekit.graph.render.nodes import Node
     from scopekit.locate.scoring.lexicon import Lead, Lexicon
 
-OFF_PAGE = 7.0
-INNER = 0.7
-"""For an element that a dependency makes inside its outermost one."""
-_INNER_OF_HOLDER = 1.4  # The same, if the dependency is given elements to show: those are likelier.
-_STAMPED_SHARE = 0.75
 _LONG_VALUE = 30  # A longer value, such as a path's data, is hardly the same by chance.
-_TELLING = 1.5
-_FAR_NAME = 1.5
-_SHAPE_BULK = 0.3
 _PLAIN_VALUE = re.compile(r"-?\d{1,4}(?:\.\d{1,2})?(?:px|%|r?em)?|[a-z-]+")
 _UNSTABLE = frozenset({"class", "style"})
 
@@ -51,10 +44,12 @@ class Sighting:
 
     def __init__(self, seen: Seen, lexicon: Lexicon, classes: SeenClasses) -> None:
         self.classes = classes
-        self.as_unknown = 2 * OFF_PAGE if seen.tag in ("html", "body") else 5.0 * seen.is_shell
+        self.as_unknown = (
+            2 * weights.OFF_PAGE if seen.tag in ("html", "body") else weights.SHELL_BY_UNKNOWN * seen.is_shell
+        )
         """For a node that does not say what it makes. A page's shell is written out."""
         # The shapes in a drawing are many and alike, so their number says little.
-        self.bulk = _SHAPE_BULK if seen.tag in SVG_TAGS and seen.tag != "svg" else 1.0
+        self.bulk = weights.SHAPE_SHARE if seen.tag in SVG_TAGS and seen.tag != "svg" else 1.0
         attributes = [lexicon.of_attribute(*pair) for pair in seen.attributes.items() if pair[0] not in _UNSTABLE]
         texts = list(map(lexicon.of_text, seen.texts))
         self.attributes = {attribute_key(lead.name): (lead.value, lead.weight) for lead in attributes}
@@ -105,13 +100,14 @@ class Likeness:
         if not inner and node.tag and node.tag != seen.tag:
             if not node.gap:
                 return inf
-            cost = 6.0
+            cost = weights.OTHER_TAG
         return cost + self.class_cost(node, seen, inner) + self.cost_beyond_classes(node, seen, inner)
 
     def class_cost(self, node: Node, seen: Seen, inner: bool) -> float:
         sighting = self.sighting(seen)
         prior = (
-            (INNER if node.root_class or not self.look_of(node).holds_elements else _INNER_OF_HOLDER) * sighting.bulk
+            (weights.INNER if node.root_class or not self.look_of(node).holds_elements else weights.INNER_OF_HOLDER)
+            * sighting.bulk
             if inner
             else 0.0
         )
@@ -119,7 +115,9 @@ class Likeness:
         # React says which component it is, so classes that only the dependency accounts for say little against it.
         is_stamped = not inner and node.name == seen.component and node.gap
         is_stamped = is_stamped and not (may_be_transparent(node) and sighting.classes.are_all_written)
-        return prior + cost - (_STAMPED_SHARE * self._classes.doubt(node, sighting.classes) if is_stamped else 0.0)
+        return (
+            prior + cost - (weights.STAMPED_SHARE * self._classes.doubt(node, sighting.classes) if is_stamped else 0.0)
+        )
 
     def cost_beyond_classes(self, node: Node, seen: Seen, inner: bool) -> float:
         traits, sighting = traits_of(node), self.sighting(seen)
@@ -127,24 +125,27 @@ class Likeness:
         if node.tag is None or inner:
             cost += sighting.as_unknown
         if inner and traits.tags is not None and seen.tag not in traits.tags:
-            cost += 3.0
+            cost += weights.TAG_NOT_IN_KIT
         if seen.all_children:
             cost += _text_cost(texts_of(node), sighting)
         if seen.all_attributes and not inner and (sighting.style or "style" in node.props.fields):
             cost += _style_cost(traits, sighting)
         if not inner and node.gap and node.name != seen.component and node.name in seen.stamps:
-            return cost + 4.0  # Its own elements go by its name on this page.
+            return cost + weights.STAMPED_ELSEWHERE  # Its own elements go by its name on this page.
         named = _name_cost(node, sighting, inner) if sighting.name else 0.0
-        is_contradicted = named > _FAR_NAME and not (node.library or node.gap) and self.starts_component(seen)
-        return cost + named + 4.0 * is_contradicted
+        is_contradicted = named > weights.FAR_NAME and not (node.library or node.gap) and self.starts_component(seen)
+        return cost + named + weights.OTHER_COMPONENT_STARTS * is_contradicted
 
     def unexplained(self, seen: Seen) -> float:
         """The cost of saying that no node made an element."""
         sighting = self.sighting(seen)
-        attributes = min(4.0, sum(weight for _, weight in sighting.attributes.values()))
-        attributes += 2.5 * self.starts_component(seen)
+        attributes = min(weights.MOST_UNEXPLAINED, sum(weight for _, weight in sighting.attributes.values()))
+        attributes += weights.UNEXPLAINED_COMPONENT * self.starts_component(seen)
         return (
-            INNER * sighting.bulk + sighting.classes.unexplained + attributes + min(4.0, sum(sighting.texts.values()))
+            weights.INNER * sighting.bulk
+            + sighting.classes.unexplained
+            + attributes
+            + min(weights.MOST_UNEXPLAINED, sum(sighting.texts.values()))
         )
 
     def starts_component(self, seen: Seen) -> bool:
@@ -155,14 +156,14 @@ class Likeness:
 
     def is_misnamed(self, node: Node, seen: Seen) -> bool:
         """Whether it does, and the node is not in that component."""
-        return self.starts_component(seen) and _name_cost(node, self.sighting(seen), False) > _FAR_NAME
+        return self.starts_component(seen) and _name_cost(node, self.sighting(seen), False) > weights.FAR_NAME
 
     def is_sign_of(self, node: Node, seen: Seen, inner: bool) -> bool:
         """Whether an element shows something particular to a node. Attributes such as `fill` are not."""
         traits, sighting = traits_of(node), self.sighting(seen)
         within = node.context.within
         return (
-            sighting.classes.unexplained - self._classes.cost(node, sighting.classes, inner) > _TELLING
+            sighting.classes.unexplained - self._classes.cost(node, sighting.classes, inner) > weights.TELLING_CLASSES
             or any(text in texts_of(node).texts for text in sighting.texts)
             or bool(within and sighting.name == name_key(within.name))
             or any(
@@ -178,14 +179,14 @@ def _name_cost(node: Node, sighting: Sighting, inner: bool) -> float:
     while within and name_key(within.name) != sighting.name:
         within, distance = within.outer, distance + 1
     if within:
-        return min(_FAR_NAME, 0.5 * distance)
+        return min(weights.FAR_NAME, weights.NAME_A_LEVEL * distance)
     if not inner and node.root_class and name_key(node.root_class.replace("-", "")) == sighting.name:
         return 0.0
     if node.stray and not distance:  # The component around it is not known.
-        return 0.5
+        return weights.NAME_UNKNOWN
     if sighting.is_own_name:
-        return 4.0 if node.library and node.gap else 2.5
-    return 0.0 if inner and node.root_class else 1.0
+        return weights.OWN_NAME_ON_GAP if node.library and node.gap else weights.OTHER_OWN_NAME
+    return 0.0 if inner and node.root_class else weights.OTHER_NAME
 
 
 def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool) -> float:
@@ -195,9 +196,15 @@ def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool)
         texts = traits.attributes.get(key)
         if texts is None:
             if is_open:
-                doubt += weight * (2.0 if len(value) > _LONG_VALUE else 0.6 if "data" in key or key == "id" else 0.3)
+                doubt += weight * (
+                    weights.PASSED_LONG_VALUE_SHARE
+                    if len(value) > _LONG_VALUE
+                    else weights.PASSED_NAMING_SHARE
+                    if "data" in key or key == "id"
+                    else weights.PASSED_ATTRIBUTE_SHARE
+                )
             else:
-                cost += 1.5
+                cost += weights.EXTRA_ATTRIBUTE
         elif (
             value in texts
             or PRESENT in texts
@@ -205,13 +212,21 @@ def _attribute_cost(traits: Traits, seen: Seen, sighting: Sighting, inner: bool)
         ):
             pass
         elif any(spelled_as(text, value) for text in texts):
-            doubt += weight * 0.3
+            doubt += weight * weights.BUILT_VALUE_SHARE
         else:
-            cost += 3.0 if not traits.is_foreign or "data" in key else 1.0 if inner else 1.5
+            cost += (
+                weights.OTHER_VALUE
+                if not traits.is_foreign or "data" in key
+                else weights.OTHER_INNER_VALUE
+                if inner
+                else weights.OTHER_FOREIGN_VALUE
+            )
     if not inner and traits.required:
         known = traits.required if seen.all_attributes else seen.lacks.intersection(traits.required)
-        cost += sum(key not in sighting.attributes for key in known) * (1.0 if traits.node.gap else 2.0)
-    return min(7.0, cost) + min(7.0, doubt)
+        cost += sum(key not in sighting.attributes for key in known) * (
+            weights.MISSING_ATTRIBUTE_OF_GAP if traits.node.gap else weights.MISSING_ATTRIBUTE
+        )
+    return min(weights.MOST_FOR_ATTRIBUTES, cost) + min(weights.MOST_FOR_ATTRIBUTES, doubt)
 
 
 def _text_cost(traits: Texts, sighting: Sighting) -> float:
@@ -219,28 +234,34 @@ def _text_cost(traits: Texts, sighting: Sighting) -> float:
     for text, weight in sighting.texts.items():
         if text not in traits.texts:
             if any(spelled_as(pattern, text) for pattern in traits.text_patterns):
-                cost += 0.2 * weight
+                cost += weights.BUILT_TEXT_SHARE * weight
             else:
-                cost += 0.2 + 0.7 * weight if traits.any_text else 1.5 if traits.may_be_filled else 3.5
+                cost += (
+                    weights.UNKNOWN_TEXT + weights.UNKNOWN_TEXT_SHARE * weight
+                    if traits.any_text
+                    else weights.FILLED_TEXT
+                    if traits.may_be_filled
+                    else weights.EXTRA_TEXT
+                )
     if not traits.node.gap:
-        cost += 2.5 * sum(text not in sighting.texts for text in traits.required_texts)
-    return min(5.0, cost)
+        cost += weights.MISSING_TEXT * sum(text not in sighting.texts for text in traits.required_texts)
+    return min(weights.MOST_FOR_TEXTS, cost)
 
 
 def _style_cost(traits: Traits, sighting: Sighting) -> float:
     """Browsers rewrite values and split or join shorthands, so only families and plain values are compared."""
     (written, is_open), shown = traits.style, sighting.style
     families = {_family(name) for name in shown}
-    cost = 0.0 if is_open else 0.7 * len(families - {_family(name) for name in written})
+    cost = 0.0 if is_open else weights.OTHER_STYLE * len(families - {_family(name) for name in written})
     for name, texts in written.items():
         if texts is None:
             continue
         value = shown.get(name)
         if value is None:
-            cost += 0.7 * (_family(name) not in families)
+            cost += weights.OTHER_STYLE * (_family(name) not in families)
         elif all(map(_PLAIN_VALUE.fullmatch, (value, *texts))):
             cost += value.removesuffix("px") not in (text.removesuffix("px") for text in texts)
-    return min(2.0 if traits.node.gap else 5.0, cost)
+    return min(weights.MOST_FOR_STYLE_OF_GAP if traits.node.gap else weights.MOST_FOR_STYLE, cost)
 
 
 def _family(name: str) -> str:

@@ -7,13 +7,9 @@ from math import inf
 
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.likeness import Likeness
 from scopekit.locate.scoring.traits import may_be_transparent
-
-_BREAK = 6.0  # For a parent that the source does not lead to.
-_WRAPPED = 4.5  # For a parent that a plugin has put around the element.
-_ANY_PART = 1.2
-_HOPELESS = 10.0
 
 
 class Lineage:
@@ -56,30 +52,35 @@ class Lineage:
                     cost = min(cost, skipped + self._through(above, parent))
                     if not may_be_transparent(above) or skipped >= cost:
                         break
-                    top, above, skipped = above, above.parent, skipped + 0.3
-                if cost > _WRAPPED and parent.classes and not self._likeness.sighting(parent).classes.unexplained:
-                    cost = min(cost, _WRAPPED + self.cost(node, parent, False))
+                    top, above, skipped = above, above.parent, skipped + weights.SKIPPED_GAP
+                if (
+                    cost > weights.WRAPPED
+                    and parent.classes
+                    and not self._likeness.sighting(parent).classes.unexplained
+                ):
+                    cost = min(cost, weights.WRAPPED + self.cost(node, parent, False))
                 orphaned = self._without_makers(parent)
-                cost = min(cost, orphaned + _BREAK if above else self._share(top) * orphaned + skipped)
+                cost = min(cost, orphaned + weights.OTHER_PARENT if above else self._share(top) * orphaned + skipped)
             self._above[key] = cost
         return self._above[key]
 
     def _through(self, node: Node, seen: Seen) -> float:
         cost = self._cost(node, seen, False)
-        cost += self.cost(node, seen, False) if cost < _HOPELESS else inf
+        cost += self.cost(node, seen, False) if cost < weights.HOPELESS_ANCESTOR else inf
         if not node.gap:
             return cost
         inner = self._cost(node, seen, True)
         # A kit's own elements may have any of the utility classes that the project has too.
         return min(
-            cost, (inner if node.root_class else min(inner, _ANY_PART + inner / 4)) + self.cost(node, seen, True)
+            cost,
+            (inner if node.root_class else min(inner, weights.ANY_KIT_PART + inner / 4)) + self.cost(node, seen, True),
         )
 
     def _without_makers(self, seen: Seen) -> float:
         """Above a top node stand only the page's own shell and a portal's wrappers."""
         if seen not in self._orphaned:
             is_shell = seen.tag in ("html", "body") or bool(seen.id and seen.parent and seen.parent.tag == "body")
-            cost = 2.0 * seen.elided + (0.0 if is_shell else self._likeness.unexplained(seen))
+            cost = weights.ELIDED_ABOVE_TOP * seen.elided + (0.0 if is_shell else self._likeness.unexplained(seen))
             self._orphaned[seen] = cost + (self._without_makers(seen.parent) if seen.parent else 0.0)
         return self._orphaned[seen]
 

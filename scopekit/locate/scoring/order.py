@@ -8,14 +8,9 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.traits import may_be_transparent, written_texts
 
-MISSING = 4.0
-"""For an element that should be there and is not."""
-_EMPTY_GAP, _TRANSPARENT_GAP, _SECOND_ROOT = 1.5, 0.5, 2.0
-_PART_OF_CONTENT = 1.5  # A dependency may spread its content over several elements.
-_OUT_OF_TURN = 0.3
-_MAX_STEP = 13.0
 _MAX_TRANSPARENT = 8  # Gaps inside one another that may all leave no element.
 START = 0
 
@@ -43,16 +38,16 @@ class Order:
                     reached[at] = cost
                     for target, more in self._free[at]:
                         is_start_of_gap = self._in_gap and state == START
-                        total = min(cost + more, _PART_OF_CONTENT) if is_start_of_gap else cost + more
-                        if total <= _MAX_STEP:
+                        total = min(cost + more, weights.PART_OF_CONTENT) if is_start_of_gap else cost + more
+                        if total <= weights.MOST_FOR_SKIPPING:
                             heappush(pending, (total, target))
             steps = [
                 (node, after, cost + more) for at, cost in reached.items() for node, after, more in self._taking[at]
             ]
-            steps += ((node, state, _OUT_OF_TURN) for node in self._anywhere)
-            ending = reached.get(self._end, _MAX_STEP)
+            steps += ((node, state, weights.OUT_OF_TURN) for node in self._anywhere)
+            ending = reached.get(self._end, weights.MOST_FOR_SKIPPING)
             if self._in_gap:
-                ending = 0.0 if state == START else min(ending, _PART_OF_CONTENT)
+                ending = 0.0 if state == START else min(ending, weights.PART_OF_CONTENT)
             self._steps[state] = steps, ending
         return self._steps[state]
 
@@ -88,17 +83,17 @@ class Order:
         after = self._state()
         self._taking[at].append((node, after, 0.0))
         if not node.gap:
-            self._free[at].append((after, MISSING))
+            self._free[at].append((after, weights.MISSING_ELEMENT))
             return after
         end = self._state()
-        self._free[at].append((end, MISSING * 0.75 if node.tag == "svg" else _EMPTY_GAP))
+        self._free[at].append((end, weights.MISSING_ICON if node.tag == "svg" else weights.EMPTY_GAP))
         self._free[after].append((end, 0.0))
         if may_be_transparent(node):
-            self._taking[after].append((node, after, _SECOND_ROOT))
+            self._taking[after].append((node, after, weights.SECOND_ROOT))
         if may_be_transparent(node) and self._depth < _MAX_TRANSPARENT and node.children:
             inside = self._state()
-            self._free[at].append((inside, _TRANSPARENT_GAP))
-            self._free[after].append((inside, _SECOND_ROOT))
+            self._free[at].append((inside, weights.TRANSPARENT_GAP))
+            self._free[after].append((inside, weights.SECOND_ROOT))
             self._depth += 1
             self._free[self._add(node.content, inside)].append((after, 0.0))
             self._depth -= 1

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from scopekit.graph.interpret.values import is_opaque
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.traits import may_be_transparent
-
-_IMPOSSIBLE, _UNUSUAL = 6.0, 1.5
 
 
 class Span(NamedTuple):
@@ -25,8 +24,8 @@ class Span(NamedTuple):
 
     def cost(self, count: int) -> float:
         if self.usual_least <= count <= self.usual_most:
-            return 0.25 * log1p(min(self.usual_most - self.usual_least, 8))
-        return _UNUSUAL if self.least <= count <= self.most else _IMPOSSIBLE
+            return weights.VAGUE_PLACE * log1p(min(self.usual_most - self.usual_least, 8))
+        return weights.UNUSUAL_PLACE if self.least <= count <= self.most else weights.IMPOSSIBLE_PLACE
 
 
 ANYWHERE = Span(0, 0, inf, inf)
@@ -62,7 +61,7 @@ class Places:
 
     def cost(self, node: Node, index: int, count: int) -> float:
         before, after = self.around(node)
-        return min(_IMPOSSIBLE, before.cost(index) + after.cost(count - index - 1))
+        return min(weights.IMPOSSIBLE_PLACE, before.cost(index) + after.cost(count - index - 1))
 
     def cost_of_rank(self, node: Node, rank: int) -> float:
         """For a place among two or more; -1 stands for being alone."""

@@ -6,11 +6,9 @@ from collections.abc import Callable
 
 from scopekit.graph.render.nodes import Node, Within
 from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.lexicon import Lexicon
 from scopekit.locate.scoring.traits import name_key
-
-_OWN = 3.0
-_NEAREST = (1.5, 0.7)
 
 
 class Surroundings:
@@ -23,11 +21,15 @@ class Surroundings:
         """The cost for any node, and the further one for a node that turns out to have no caller."""
         shown = frozenset(map(name_key, components))
         leads = map(self._lexicon.of_component, components)
-        wanted = {name_key(lead.name): _OWN if lead.is_own else 1.0 for lead in leads if lead.paths}
+        wanted = {
+            name_key(lead.name): weights.MISSING_OWN_COMPONENT if lead.is_own else weights.MISSING_KIT_COMPONENT
+            for lead in leads
+            if lead.paths
+        }
         is_whole = components[-1] != CUT
         # Lifting may yet bring any of them, but the innermost are the likeliest to be there already.
-        own = [name for name, weight in wanted.items() if weight == _OWN]
-        nearest = dict(zip(reversed(own), _NEAREST, strict=False))
+        own = [name for name, weight in wanted.items() if weight == weights.MISSING_OWN_COMPONENT]
+        nearest = dict(zip(reversed(own), weights.MISSING_NEAREST_COMPONENTS, strict=False))
 
         def missing(node: Node) -> float:
             around = self._names(node.context.within)
@@ -36,11 +38,13 @@ class Surroundings:
         def cost(node: Node, _inner: bool) -> float:
             unlisted = min(3, len(self._listed_for(node) - shown)) if is_whole else 0
             if not node.stray:
-                return unlisted + min(9.0, missing(node))
+                return unlisted + min(weights.MOST_FOR_COMPONENTS, missing(node))
             around = self._names(node.context.within)
             return unlisted + sum([weight for name, weight in nearest.items() if name not in around])
 
-        return cost, lambda node, _inner: min(6.0, 0.4 * missing(node))
+        return cost, lambda node, _inner: min(
+            weights.MOST_FOR_COMPONENTS_AT_DEAD_END, weights.DEAD_END_COMPONENT_SHARE * missing(node)
+        )
 
     def _names(self, within: Within | None) -> frozenset[str]:
         if within is None:

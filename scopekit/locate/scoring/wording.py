@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from scopekit.graph.render.nodes import Alt, Loop, Node, Part, Text
 from scopekit.locate.evidence.seen import CUT
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.traits import shown_as, texts_of
 from scopekit.parsers.css.sheet import HOLE
 
-_MISFIT = 3.5  # Over what it costs to put the whole text down to an unknown value.
-_HIDDEN = 1.2  # For written text that is not shown.
-_BY_UNKNOWN, _BY_UNKNOWN_CHARACTER, _DOUBLED_CHARACTERS = 0.3, 0.1, 8
+_DOUBLED_CHARACTERS = 8
 _KEY_LENGTH = 8
 _MAX_PARTS = 120
 _MAX_SURVEYED = 16
@@ -72,7 +71,11 @@ class Wording:
     def cost(self, node: Node, inner: bool) -> float:
         self._budget = _MAX_PARTS
         # An inner element holds all of a gap's content, or none.
-        least = self.unknown + (0.3 * bool(self._text) if inner else _MISFIT + 3.0 * (not self._text))
+        least = self.unknown + (
+            weights.INNER_WORDS * bool(self._text)
+            if inner
+            else weights.OTHER_WORDS + weights.NO_WORDS * (not self._text)
+        )
         for (at, is_open), cost in self._node(node, _START).items():
             left = len(self._text) - at
             if not left or is_open or self._budget < 0:
@@ -105,7 +108,9 @@ class Wording:
             states = _merged(states, self._piece(_bare(label), self._opened(states), inf))
         if not node.gap:
             return self._parts(node.content, states) if node.content else self._opened(states)
-        return _merged(self._opened(self._parts(node.content, self._opened(states))), _more(before, 0.8))
+        return _merged(
+            self._opened(self._parts(node.content, self._opened(states))), _more(before, weights.GAP_HIDES_WORDS)
+        )
 
     def _parts(self, parts: list[Part], states: States) -> States:
         for part in parts:
@@ -123,12 +128,12 @@ class Wording:
                     before, states = states, _merged(states, self._parts(part.body, states))
                     if states == before:
                         break
-                states = _merged(states, _more(self._opened(states), 0.5))
+                states = _merged(states, _more(self._opened(states), weights.FILLED_WORDS))
         return states
 
     def _spelled(self, spelling: str, states: States) -> States:
         for at, piece in enumerate(_bare(spelling).split(HOLE)):
-            states = self._piece(piece, self._opened(states) if at else states, _HIDDEN)
+            states = self._piece(piece, self._opened(states) if at else states, weights.HIDDEN_WORDS)
         return states
 
     def _piece(self, piece: str, states: States, hidden: float) -> States:
@@ -160,7 +165,11 @@ def _bare(text: str) -> str:
 
 
 def _unknown(length: int) -> float:
-    return _BY_UNKNOWN + _BY_UNKNOWN_CHARACTER * (length + min(length, _DOUBLED_CHARACTERS)) if length else 0.0
+    return (
+        weights.UNKNOWN_WORDS + weights.UNKNOWN_CHARACTER * (length + min(length, _DOUBLED_CHARACTERS))
+        if length
+        else 0.0
+    )
 
 
 def _more(states: States, extra: float) -> States:
@@ -174,5 +183,7 @@ def _merged(*alternatives: States) -> States:
             if cost < found.get(state, inf):
                 found[state] = cost
     if len(found) > _MAX_STATES:
-        return dict(sorted(found.items(), key=lambda pair: pair[1] - _BY_UNKNOWN_CHARACTER * pair[0][0])[:_MAX_STATES])
+        return dict(
+            sorted(found.items(), key=lambda pair: pair[1] - weights.UNKNOWN_CHARACTER * pair[0][0])[:_MAX_STATES]
+        )
     return found

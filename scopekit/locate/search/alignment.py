@@ -16,8 +16,8 @@ from typing import NamedTuple
 from scopekit.graph.interpret.values import spelled_as, spellings
 from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.affinity import affinity
-from scopekit.locate.scoring.likeness import OFF_PAGE
 from scopekit.locate.scoring.order import START, Order, order_of
 from scopekit.locate.scoring.traits import may_be_transparent, texts_of
 from scopekit.locate.search.finder import Finder
@@ -25,24 +25,10 @@ from scopekit.locate.search.restarts import Restart
 from scopekit.parsers.css.sheet import HOLE
 
 MAX_STEPS = 60_000  # Pairs of a node and an element that are compared for one question.
-BEAM = 7.0
 LOOKAHEAD = 3  # Levels compared inside an element. An only child is free, because wrappers say little.
 _DEPTHS = (0, 1, LOOKAHEAD)
-_RARE = 3.0
-_CLEAR = 3.5
-_POOR_FIT, _POOR_INSIDE, _MOSTLY = 3.0, 5.0, 0.75
 _WIDTH = 8  # Children compared on each of those levels.
-_RESTART, _RESTART_AT_TOP, _STRAY = 6.0, 2.0, 1.0
-_UNEXPECTED = 3.0  # For a child where the source has no room for one.
-_WELL_EXPLAINED = 0.3  # The share of an element's features that may stay unexplained before other leads are tried.
-_UNLIKELY, _FALLBACK = 0.02, 3.0
-_IN_HOLE = 1.5
-_KITS_OWN_USE = 7.0
-_RESTART_IN_PLACE, _RESTART_OPEN = 3.0, 4.0
 _MAX_LIFTS, _FILES_A_LIFT, _MAX_RESTARTS = 8, 6, 8
-_FOREIGN_PAGE, _CLOSE_AFFINITY = 9.0, 3.0
-_GAP_BEAM = 3.0
-_FALLBACK_BEAM = 1.5
 _MOUNT_DEPTH = 3
 _MAX_STATES = 24
 _MAX_WITNESSES = 16
@@ -112,23 +98,28 @@ class Aligner:
             unexplained = self._without_maker(seen, depth)
             # A snapshot of a part of a page starts somewhere in the source, so not finding that place costs too.
             is_part = seen.parent is None and seen.tag not in ("html", "body")
-            nothing = Fit(context + unexplained + _RESTART_AT_TOP * is_part, unexplained)
+            nothing = Fit(context + unexplained + weights.RESTART_AT_TOP * is_part, unexplained)
             if self._is_doubtful(seen, found, nothing, depth):
                 if not depth:
                     continue
                 restart = restart or Restart(self._finder, seen, self._affinity(seen))
                 is_in_hole = seen.parent is not None and self._is_hole(next(iter(self._fits[seen.parent])))
-                entry, least = context - _IN_HOLE * is_in_hole, min(fit.total for fit in (*found.values(), nothing))
+                entry, least = (
+                    context - weights.RESTART_IN_HOLE_REBATE * is_in_hole,
+                    min(fit.total for fit in (*found.values(), nothing)),
+                )
                 kit = self._kit_around(seen, found)
-                for maker, (total, own) in self._restart(restart, seen, depth, least - entry + BEAM).items():
-                    total += _KITS_OWN_USE * bool(kit and maker and maker.node.gap and maker.node.library == kit)
+                for maker, (total, own) in self._restart(restart, seen, depth, least - entry + weights.BEAM).items():
+                    total += weights.RESTART_IN_SAME_KIT * bool(
+                        kit and maker and maker.node.gap and maker.node.library == kit
+                    )
                     if entry + total < found.get(maker, (inf,))[0]:
                         found[maker] = Fit(entry + total, own)
             totals = nsmallest(2, (fit.total for fit in (*found.values(), nothing)))
-            if found and totals[1] - totals[0] >= _CLEAR and totals[0] < nothing.total:
+            if found and totals[1] - totals[0] >= weights.CLEAR_LEAD and totals[0] < nothing.total:
                 break
         ranked = sorted({**found, None: nothing}.items(), key=lambda pair: pair[1].total)[:_MAX_STATES]
-        return {maker: fit for maker, fit in ranked if fit.total < ranked[0][1].total + BEAM}
+        return {maker: fit for maker, fit in ranked if fit.total < ranked[0][1].total + weights.BEAM}
 
     def _under_parent(self, seen: Seen, depth: int) -> tuple[Fits, float]:
         """The makers that the parent's lead to, and the least cost of everything but the element itself."""
@@ -143,7 +134,7 @@ class Aligner:
             above = total - own + self._cost(maker.node, parent, maker.inner)
             for child, fit in self._child_fits(maker.node, parent, depth)[seen.position[0]].items():
                 # A restart may also take the place of the child that the source has here.
-                context = min(context, above + fit.total - fit.own + (_UNEXPECTED if child else 0.0))
+                context = min(context, above + fit.total - fit.own + (weights.UNEXPECTED_CHILD if child else 0.0))
                 if child and above + fit.total < found.get(child, (inf,))[0]:
                     found[child] = Fit(above + fit.total, fit.own)
         return found, context
@@ -157,7 +148,7 @@ class Aligner:
         if leader.node.gap and not (_is_near_top(seen) or self._is_hole(leader) or self._is_written(seen, leader)):
             return False  # A dependency holds only its own elements, and what it is given.
         if (
-            local > max(_POOR_FIT, _WELL_EXPLAINED * alone)
+            local > max(weights.POOR_FIT, weights.UNEXPLAINED_SHARE * alone)
             or (leader.inner and (_is_near_top(seen) or not depth))
             or self._likeness.is_misnamed(leader.node, seen)
             or found[leader].total > nothing.total
@@ -165,7 +156,9 @@ class Aligner:
             return True
         inside = nothing.own - alone
         return (
-            depth > 0 and found[leader].own - local > max(_POOR_INSIDE, _MOSTLY * inside) and not self._is_hole(leader)
+            depth > 0
+            and found[leader].own - local > max(weights.POOR_FIT_INSIDE, weights.UNEXPLAINED_INSIDE_SHARE * inside)
+            and not self._is_hole(leader)
         )
 
     def _kit_around(self, seen: Seen, found: Fits) -> str:
@@ -178,12 +171,18 @@ class Aligner:
     def _is_written(self, seen: Seen, leader: Maker) -> bool:
         """Whether an element, or its first child, shows what only a file or two spell and its maker lacks."""
         likeness = self._likeness
-        rare = [lead for lead in likeness.sighting(seen).leads if lead.weight >= _RARE and lead.kind != "component"]
+        rare = [
+            lead
+            for lead in likeness.sighting(seen).leads
+            if lead.weight >= weights.RARE_LEAD and lead.kind != "component"
+        ]
         is_told = any(not likeness.shows(leader.node, lead) for lead in rare)
         if is_told or likeness.starts_component(seen):
             return True
         inside = (lead for each in islice(seen.walk(), 1, 5) for lead in likeness.sighting(each).leads)
-        return not leader.node.children and any(lead.weight >= _RARE and lead.kind == "attribute" for lead in inside)
+        return not leader.node.children and any(
+            lead.weight >= weights.RARE_LEAD and lead.kind == "attribute" for lead in inside
+        )
 
     def _is_hole(self, maker: Maker | None) -> bool:
         """Whether it holds something that was not followed."""
@@ -207,13 +206,15 @@ class Aligner:
                 total = cost + self._children_cost(fresh[at], seen, depth, limit - cost) if cost <= limit else inf
                 if total <= limit:
                     found[Maker(fresh[at], False)] = Fit(total, total - entries[at])
-                    limit = min(limit, total + BEAM)
+                    limit = min(limit, total + weights.BEAM)
 
         judge([*restart.voted, *(self._finder.tops if _is_near_top(seen) else ())])
         # Its callers say what a component holds and where it stands, and are its call sites.
         lifted: set[Maker | None] = set()
         for _ in range(_MAX_LIFTS):
-            near = (each for each in found if each and each.node.stray and found[each].total <= limit - BEAM / 2)
+            near = (
+                each for each in found if each and each.node.stray and found[each].total <= limit - weights.BEAM / 2
+            )
             maker = min((each for each in near if each not in lifted), key=found.__getitem__, default=None)
             if maker is None:
                 break
@@ -227,7 +228,7 @@ class Aligner:
             ):
                 del found[maker]
             elif callers.instances:
-                found[maker] = found[maker]._replace(total=found[maker].total + _STRAY)
+                found[maker] = found[maker]._replace(total=found[maker].total + weights.NO_KNOWN_CALLER)
         return dict(sorted(found.items(), key=lambda pair: pair[1])[:_MAX_RESTARTS])
 
     def _entry(self, node: Node, seen: Seen) -> float:
@@ -237,13 +238,19 @@ class Aligner:
             if seen.parent:
                 fit = min(fit, *(self._cost(top.parent, seen.parent, inner) for inner in {False, top.parent.gap}))
             if not may_be_transparent(top.parent):
-                cost = min(_RESTART, _RESTART_IN_PLACE + fit)
+                cost = min(weights.RESTART, weights.RESTART_IN_PLACE + fit)
                 break
             top = top.parent
         else:
-            cost = _RESTART_AT_TOP if top.context.in_portal or not top.stray else _RESTART_OPEN - _STRAY
-        cost += _STRAY * node.stray + _UNEXPECTED * (node.stray and may_be_transparent(node) and not node.children)
-        return cost + OFF_PAGE * (not node.on_page(self._url)) + _FALLBACK * node.context.fallback
+            cost = (
+                weights.RESTART_AT_TOP
+                if top.context.in_portal or not top.stray
+                else weights.RESTART_OPEN - weights.NO_KNOWN_CALLER
+            )
+        cost += weights.NO_KNOWN_CALLER * node.stray + weights.UNEXPECTED_CHILD * (
+            node.stray and may_be_transparent(node) and not node.children
+        )
+        return cost + weights.OFF_PAGE * (not node.on_page(self._url)) + weights.FALLBACK * node.context.fallback
 
     def _cost(self, node: Node, seen: Seen, inner: bool = False) -> float:
         key = node, seen, inner
@@ -298,11 +305,11 @@ class Aligner:
                 if node.tag == tag or node.tag is None:
                     if node.context.route is not route:
                         step += self._route_costs(parent, child)[node]
-                    step += _UNLIKELY * (node.context.unlikely - parent.context.unlikely)
-                    step += _FALLBACK * (node.context.fallback > parent.context.fallback)
+                    step += weights.BRANCH * (node.context.unlikely - parent.context.unlikely)
+                    step += weights.FALLBACK * (node.context.fallback > parent.context.fallback)
                     if node in order.beside and not parent.gap and child.parent:
                         shown = self._likeness.sighting(child.parent).texts
-                        step += 1.5 * any(text not in shown for text in order.beside[node])
+                        step += weights.MISSING_TEXT_BESIDE * any(text not in shown for text in order.beside[node])
                     if so_far + step <= limit:
                         own = self._cost(node, child)
                         steps.append((so_far + step + own, node.gap, len(steps), before, after, node, step, own))
@@ -310,18 +317,21 @@ class Aligner:
         edges: list[Edge] = [(state, state, None, surcharge, unexplained) for state in states]
         first = steps[0][0] if steps else inf
         for total, _, _, before, after, node, step, own in steps:
-            if total > min(first + BEAM, best + BEAM, limit):
+            if total > min(first + weights.BEAM, best + weights.BEAM, limit):
                 break
-            if node.gap and total > first + _GAP_BEAM:
+            if node.gap and total > first + weights.GAP_BEAM:
                 continue
-            inside = self._children_cost(node, child, depth, min(best + BEAM, limit) - total)
+            inside = self._children_cost(node, child, depth, min(best + weights.BEAM, limit) - total)
             if inside < inf:
                 best = min(best, total + inside)
                 edges.append((before, after, Maker(node, False), step, own + inside))
         for holder in self._holders(parent, child) if parent.gap else ():
             own = self._cost(holder, child, inner=True)
-            if least + own <= first + _FALLBACK_BEAM or best - least > _WELL_EXPLAINED * unexplained + BEAM:
-                own += self._children_cost(holder, child, depth, min(best + BEAM, limit) - least - own)
+            if (
+                least + own <= first + weights.INNER_BEAM
+                or best - least > weights.UNEXPLAINED_SHARE * unexplained + weights.BEAM
+            ):
+                own += self._children_cost(holder, child, depth, min(best + weights.BEAM, limit) - least - own)
                 edges += ((state, state, Maker(holder, True), 0.0, own) for state in states if own < inf)
         return edges
 
@@ -337,8 +347,8 @@ class Aligner:
             ]
             best = max(worths)
             self._routes[parent, child] = {
-                node: OFF_PAGE * (not node.on_page(self._url))
-                + min(_FOREIGN_PAGE, max(0.0, best - worth - _CLOSE_AFFINITY))
+                node: weights.OFF_PAGE * (not node.on_page(self._url))
+                + min(weights.MOST_FOR_OTHER_PAGE, max(0.0, best - worth - weights.CLOSE_AFFINITY))
                 for node, worth in zip(pages, worths, strict=True)
             }
         return self._routes[parent, child]
@@ -346,7 +356,7 @@ class Aligner:
     def _holders(self, gap: Node, child: Seen) -> list[Node]:
         """A gap, and the one around it if the child is a part that this handed down through a render prop."""
         outer = gap.parent
-        if outer and outer.gap and self._cost(outer, child, True) + _FALLBACK_BEAM <= self._cost(gap, child, True):
+        if outer and outer.gap and self._cost(outer, child, True) + weights.INNER_BEAM <= self._cost(gap, child, True):
             return [gap, outer]
         return [gap]
 
@@ -355,7 +365,13 @@ class Aligner:
         traits = texts_of(parent)
         if parent.tag == "body" or traits.any_elements:
             return 0.0
-        return 0.3 if traits.may_be_filled else 1.5 if parent.gap else _UNEXPECTED
+        return (
+            weights.FILLED_CHILD
+            if traits.may_be_filled
+            else weights.CHILD_OF_GAP
+            if parent.gap
+            else weights.UNEXPECTED_CHILD
+        )
 
     def _child_fits(self, node: Node, seen: Seen, depth: int) -> list[Fits]:
         """For each child and each of its makers, the best explanation of all the children."""
@@ -387,7 +403,7 @@ def _advance(states: dict[int, float], edges: list[Edge], limit: float) -> dict[
         cost = states[before] + step + own
         if cost < reached.get(after, inf):
             reached[after] = cost
-    limit = min(limit, min(reached.values()) + BEAM)
+    limit = min(limit, min(reached.values()) + weights.BEAM)
     kept = [(cost, state) for state, cost in reached.items() if cost <= limit]
     return {state: cost for cost, state in (sorted(kept)[:_MAX_STATES] if len(kept) > _MAX_STATES else kept)}
 

@@ -14,8 +14,8 @@ from math import inf
 
 from scopekit.graph.render.nodes import Node, Place
 from scopekit.locate.evidence.seen import SVG_TAGS, Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.clues import Clue, Clues
-from scopekit.locate.scoring.likeness import OFF_PAGE
 from scopekit.locate.scoring.lineage import Lineage
 from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.search.alignment import Maker
@@ -25,17 +25,7 @@ MAX_STEPS = 8_000  # Costs that are worked out for one question.
 _FINISHING_STEPS = 200  # After those, for the candidates that are nearly judged.
 MAX_LIFTED_FILES = 24  # Files of callers that are opened for one question.
 MAX_FILES_A_LIFT = 6
-_BEYOND_MARGIN = 1.0
-_SPELLS_LESS, _MOST_SPELLS_LESS = 0.12, 0.9
 MAX_SLOW_STEPS = 150  # Candidates whose text and children are compared.
-_STRAY, _UNLIKELY, _ANY_TAG = 0.7, 0.05, 0.8
-_MOST_UNLIKELY = 1.5
-_UNFOLLOWED, _DRAWN = 2.5, 2.0
-_OPEN_SHARE = 0.2
-_UNOPENED, _NOT_MET_ON_PAGE = 0.6, 1.5
-_HIDDEN_WAY, _DEAD_END, _UNUSED = 4.0, 1.5, 3.0
-_HOPE = 1.0  # By how much lifting may lower a cost, as it makes props and siblings known.
-_SAME_INSTANCE = 0.75
 _UNSCORED = -1
 
 
@@ -46,8 +36,8 @@ class Ancestry:
         self._likeness, self._instances = survey.likeness, survey.graph.instances
         self._target, self._url, self._margin, self._preferred = target, url, margin, preferred
         costs: dict[tuple[Node, Seen, bool], float] = {}
-        self._open, self._closed = (Lineage(survey.likeness, share, costs) for share in (_OPEN_SHARE, 1.0))
-        self._closing, self._beam = clues.closing, margin + _BEYOND_MARGIN
+        self._open, self._closed = (Lineage(survey.likeness, share, costs) for share in (weights.OPEN_SHARE, 1.0))
+        self._closing, self._beam = clues.closing, margin + weights.BEYOND_MARGIN
         self._most_spelled = max(preferred.values(), default=0.0)
         self._slow_from, self._slow_left, self._least_skipped = len(clues.quick) + 2, MAX_SLOW_STEPS, inf
         self._stages: list[Clue] = [
@@ -100,7 +90,7 @@ class Ancestry:
             self._lift(maker)
             self._least = min(self._found.values(), default=inf)
             self._score_pending()
-        unopened = _NOT_MET_ON_PAGE if self._on_page else _UNOPENED
+        unopened = weights.NOT_MET_ON_PAGE if self._on_page else weights.CALLERS_UNOPENED
         costs = {maker: cost + unopened * (maker in self._unsettled) for maker, cost in self._found.items()}
         return {maker: cost for maker, cost in costs.items() if cost <= self._least + self._beam + unopened}
 
@@ -121,7 +111,7 @@ class Ancestry:
 
     def _next_to_lift(self) -> Maker | None:
         """The best one whose callers can still change the answer."""
-        reach = self._least + self._margin + _HOPE
+        reach = self._least + self._margin + weights.HOPE
         near = sorted(((cost, -at, maker) for at, (maker, cost) in enumerate(self._found.items()) if cost <= reach))
         if not near:
             return None
@@ -130,7 +120,7 @@ class Ancestry:
         own = [
             maker
             for cost, _, maker in near
-            if cost <= self._least + _SAME_INSTANCE + _HOPE and maker.node.site.place == best.site.place
+            if cost <= self._least + weights.SAME_INSTANCE + weights.HOPE and maker.node.site.place == best.site.place
         ]
         if not has_rival and len({maker.node.identity for maker in own}) == 1 and len(best.identity) > 1:
             # Where there is one way up, it is cheap to see whether it leads to this page.
@@ -144,18 +134,34 @@ class Ancestry:
 
     def _prior(self, node: Node, inner: bool) -> float:
         context = node.context
-        cost = _MOST_UNLIKELY if context.fallback else min(_MOST_UNLIKELY, _UNLIKELY * context.unlikely)
-        cost += OFF_PAGE * (not node.on_page(self._url))
+        cost = (
+            weights.MOST_FOR_BRANCHES
+            if context.fallback
+            else min(weights.MOST_FOR_BRANCHES, weights.CANDIDATE_BRANCH * context.unlikely)
+        )
+        cost += weights.OFF_PAGE * (not node.on_page(self._url))
         spelled = max([self._preferred.get(path, 0.0) for path, _ in node.identity])
-        cost += 0.0 if self._on_page else min(_MOST_SPELLS_LESS, _SPELLS_LESS * (self._most_spelled - spelled))
+        cost += (
+            0.0
+            if self._on_page
+            else min(weights.MOST_FOR_SPELLING_LESS, weights.SPELLS_LESS_SHARE * (self._most_spelled - spelled))
+        )
         if inner:
-            return cost + _UNFOLLOWED * (not node.library) + _DRAWN * (self._is_shape and node.tag != "svg")
-        return cost + _DRAWN * (self._is_shape and not node.tag) + _ANY_TAG * (not node.tag and not node.root_class)
+            return (
+                cost
+                + weights.INSIDE_UNFOLLOWED * (not node.library)
+                + weights.SHAPE_IN_GAP * (self._is_shape and node.tag != "svg")
+            )
+        return (
+            cost
+            + weights.SHAPE_IN_GAP * (self._is_shape and not node.tag)
+            + weights.UNKNOWN_TAG * (not node.tag and not node.root_class)
+        )
 
     def _score(self, node: Node, inner: bool, cost: float, stage: int, floor: float) -> None:
         stages = self._stages
         # Going on a little past the cheapest saves most turns through the heap.
-        bound = min(floor + 1.0, self._least + self._beam)
+        bound = min(floor + weights.OVERSHOOT, self._least + self._beam)
         while cost <= bound and stage < len(stages):
             if stage == self._slow_from and node.stray:
                 self._slow_left -= 1
@@ -182,11 +188,15 @@ class Ancestry:
         self.add(([each], inner) for each in lifted.instances if (each.gap if inner else each.tag in (None, tag)))
         # It stays for the ways up that were not opened, or that only a run would show.
         if lifted.instances and lifted.is_whole:
-            doubt = _HIDDEN_WAY + min(OFF_PAGE * (not each.on_page(self._url)) for each in lifted.instances)
+            doubt = weights.HIDDEN_CALLER + min(
+                weights.OFF_PAGE * (not each.on_page(self._url)) for each in lifted.instances
+            )
         else:
-            doubt = min(self._closing_cost(node, inner), _DEAD_END if lifted.files else _UNUSED)
+            doubt = min(
+                self._closing_cost(node, inner), weights.MOST_FOR_DEAD_END if lifted.files else weights.MOST_FOR_UNUSED
+            )
         self._found[maker] = cost + doubt
 
     def _closing_cost(self, node: Node, inner: bool) -> float:
         above = self._closed.cost(node, self._target, inner) - self._open.cost(node, self._target, inner)
-        return _STRAY + above + sum(clue(node, inner) for clue in self._closing)
+        return weights.NO_CALLER + above + sum(clue(node, inner) for clue in self._closing)

@@ -13,6 +13,7 @@ from scopekit.graph.interpret.values import Markup
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.reading import bad_evidence, checked
 from scopekit.locate.evidence.seen import Seen
+from scopekit.locate.scoring import weights
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 MAX_MATCHES = 10
 _TRACED_MATCHES, _TRACED_INSTANCES = 1, 4  # For so many, call sites are followed beyond the evidence.
-_SAME_INSTANCE = 0.75
 
 
 class Match(NamedTuple):
@@ -66,7 +66,7 @@ def _decided(ranking: Ranking) -> Located:
     matches: list[Match] = []
     for found in list(sites.values())[:MAX_MATCHES]:
         node, inner, least = found[0]
-        instances = list(dict.fromkeys(other for other, _, cost in found if cost <= least + _SAME_INSTANCE))
+        instances = list(dict.fromkeys(other for other, _, cost in found if cost <= least + weights.SAME_INSTANCE))
         if len(matches) < _TRACED_MATCHES and len(instances) <= _TRACED_INSTANCES:
             instances = list(dict.fromkeys(map(ranking.graph.instances.only_way_up, instances)))
             node = instances[0]

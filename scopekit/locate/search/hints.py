@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.spots import elements_at, project_path
-from scopekit.locate.search.alignment import BEAM, Maker
+from scopekit.locate.scoring import weights
+from scopekit.locate.search.alignment import Maker
 
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
     from scopekit.locate.search.rankings import Ranking
-
-_WORST_FIT = 5.0
 
 
 def weigh_hint(ranking: Ranking, hint: object) -> None:
@@ -37,14 +36,14 @@ def weigh_hint(ranking: Ranking, hint: object) -> None:
     else:
         nodes = [node for place in sorted(places) for node in instances.of(*place, along)]
         fits = {Maker(node, inner): likeness.cost(node, seen, inner) for node in nodes for inner in {False, node.gap}}
-        ranked = {maker: cost for maker, cost in fits.items() if cost <= _WORST_FIT}
+        ranked = {maker: cost for maker, cost in fits.items() if cost <= weights.WORST_FIT_OF_HINT}
     if not ranked or (is_contradicted and not any(maker.node.gap for maker in (*ranked, *ranking.costs))):
         where = f"{hint.get('file')}:{hint.get('line')}"
         ranking.notes.append(("hint-ignored", f"The page's hint, {where}, does not fit this <{seen.tag}>."))
         return
     agreed = {maker: cost + _disagreement(maker.node, owners) for maker, cost in ranked.items()}
     least = min(agreed.values())
-    ranking.costs = {maker: cost + 2 * BEAM for maker, cost in ranking.costs.items()}
+    ranking.costs = {maker: cost + 2 * weights.BEAM for maker, cost in ranking.costs.items()}
     ranking.costs |= {maker: cost - least for maker, cost in agreed.items()}
     ranking.fits = True
     ranking.methods.append("React's hint, checked")
@@ -62,4 +61,8 @@ def _places(graph: Graph, hint: Any) -> set[tuple[str, int]]:
 def _disagreement(node: Node, owners: list[set[tuple[str, int]]]) -> float:
     """An instance whose callers are open stands for those that the hint does not name."""
     pairs = zip((*node.identity[1:], *[None] * node.stray), owners, strict=False)
-    return sum(4.0 / (depth + 1) for depth, (place, places) in enumerate(pairs) if places and place not in places)
+    return sum(
+        weights.OTHER_PLACE_THAN_HINT / (depth + 1)
+        for depth, (place, places) in enumerate(pairs)
+        if places and place not in places
+    )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scopekit.graph.render.nodes import Node, dom_ancestors
 from scopekit.locate.evidence.seen import CUT, Seen
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.clues import Clues
 from scopekit.locate.scoring.lexicon import Lead, scores
 from scopekit.locate.scoring.traits import may_be_transparent, texts_of
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 
 FIRST_FILES, MORE_FILES, TAG_FILES = 8, 24, 96
 _RARE_FILES = 8  # A lead that so few files spell is followed into all of them.
-_GOOD_FIT = 3.0
-_HOP_SHARE, _FAR_SHARE, _TEXT_SHARE = 0.5, 0.15, 0.8
 _MAX_REGIONS, _MAX_CLIMBERS = 2, 4
 _MAX_HOPS, _MAX_ANCHORS, _MAX_INSIDE = 4, 24, 60
 
@@ -61,10 +60,10 @@ class _Prospecting:
             far += () if is_near else likeness.sighting(hop).leads
         self._leads = [
             *((lead, 1.0) for lead in self._own),
-            *((lead, _TEXT_SHARE) for lead in self._texts),
-            *((lead, _HOP_SHARE) for leads in self._hops for lead in leads),
-            *((lead, _HOP_SHARE) for lead in self._around),
-            *((lead, _FAR_SHARE) for lead in far if len(lead.paths) <= MORE_FILES),
+            *((lead, weights.TEXT_SHARE) for lead in self._texts),
+            *((lead, weights.NEAR_ANCESTOR_SHARE) for leads in self._hops for lead in leads),
+            *((lead, weights.NEAR_ANCESTOR_SHARE) for lead in self._around),
+            *((lead, weights.FAR_ANCESTOR_SHARE) for lead in far if len(lead.paths) <= MORE_FILES),
         ]
         self._scores = scores(self._leads)
         self._search = Ancestry(finder.survey, target, url, clues, margin, self._scores)
@@ -158,7 +157,7 @@ class _Prospecting:
 
     def _fits_well(self) -> bool:
         """A gap fits almost anything, so that says little."""
-        if not (best := self._best()) or best[1] - self._allowance > _GOOD_FIT:
+        if not (best := self._best()) or best[1] - self._allowance > weights.GOOD_FIT:
             return False
         return not best[0].node.gap or bool(best[0].node.root_class) or self._is_tied()
 

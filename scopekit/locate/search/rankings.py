@@ -18,6 +18,7 @@ from scopekit.locate.evidence.pick import Pick, read_pick
 from scopekit.locate.evidence.reading import MAX_EVIDENCE_BYTES, bad_evidence
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.evidence.snapshot import element_at, read_path, read_snapshot
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.clues import Clues, mention_clues, pick_clues
 from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.search import refs
@@ -29,13 +30,7 @@ from scopekit.locate.search.prospecting import prospect
 if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
-# How much better than the next site the best must fit, and how badly it may fit, to be called exact.
-_MARGINS = {"snapshot": 1.4, "mention": 1.9, "pick": 3.4, "other": 1.0}
-_WORST_FIT = {"snapshot": 7.0, "mention": 11.0, "pick": 4.0}
-_WORST_FIT_OF_GAP = 8.0  # A gap is what remains when nothing fits.
-_GUESS = _MARGINS["other"]
-_NO_FIT = 18.0
-_NOT_NAMED = 4.0
+_GUESS = weights.MARGINS["other"]
 _KEPT_SNAPSHOTS = 16
 
 
@@ -43,7 +38,7 @@ class Ranking:
     def __init__(self, graph: Graph, url: str | None) -> None:
         self.graph, self.url = graph, url
         self.costs: dict[Maker, float] = {}
-        self.margin = _MARGINS["other"]
+        self.margin = weights.MARGINS["other"]
         self.fits = True
         """The best candidate is good in itself, not just the best."""
         self.seen: Seen | None = None
@@ -60,8 +55,8 @@ class Ranking:
         self.notes.append(("step-limit", "This question met its limit of steps, so a better candidate may exist."))
 
     def lead(self, kind: str, costs: dict[Maker, float], fit: float) -> None:
-        self.costs = costs if fit < _NO_FIT else {}
-        self.margin, self.fits = _MARGINS[kind], fit <= _WORST_FIT[kind]
+        self.costs = costs if fit < weights.NO_FIT else {}
+        self.margin, self.fits = weights.MARGINS[kind], fit <= weights.WORST_FIT[kind]
 
     def add(self, costs: dict[Maker, float], method: str) -> None:
         """Count a further ranking in."""
@@ -75,7 +70,7 @@ class Ranking:
             for maker in self.costs:
                 alike = named.get((maker.node.site.place, maker.inner), ())
                 least = min((cost for node, cost in alike if may_be_same(node, maker.node)), default=inf)
-                self.costs[maker] += min(_NOT_NAMED, least - best)
+                self.costs[maker] += min(weights.NOT_NAMED, least - best)
         self.methods.append(method)
 
 
@@ -182,10 +177,10 @@ def _by_pick(ranking: Ranking, pick: Pick) -> None:
 
 
 def _by_ancestry(ranking: Ranking, kind: str, target: Seen, clues: Clues) -> None:
-    costs, is_complete, is_spent = prospect(ranking.graph, target, ranking.url, clues, _MARGINS[kind])
+    costs, is_complete, is_spent = prospect(ranking.graph, target, ranking.url, clues, weights.MARGINS[kind])
     best = min(costs, key=costs.__getitem__, default=None)
     ranking.lead(kind, costs, costs[best] - clues.allowance if best else inf)
-    if not is_complete or (best and best.node.gap and costs[best] - clues.allowance > _WORST_FIT_OF_GAP):
+    if not is_complete or (best and best.node.gap and costs[best] - clues.allowance > weights.WORST_FIT_OF_GAP):
         ranking.fits = False
     if is_spent:
         ranking.note_limit()

@@ -10,9 +10,10 @@ from scopekit.graph.render.nodes import Node
 from scopekit.locate.evidence.reading import bad_evidence
 from scopekit.locate.evidence.seen import Seen
 from scopekit.locate.evidence.snapshot import MAX_DEPTH, element_at, read_path
+from scopekit.locate.scoring import weights
 from scopekit.locate.scoring.survey import Survey
 from scopekit.locate.scoring.traits import attribute_key, may_be_transparent, traits_of
-from scopekit.locate.search.alignment import BEAM, Maker
+from scopekit.locate.search.alignment import Maker
 from scopekit.locate.search.finder import Finder
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 SLOT, ANCHOR = "data-dc-slot", "data-ds-anchor"
 _MAX_SLOT_NODES = 20_000
-_UNSURE_SLOT, _OTHER_DESIGN, _INSIDE_GAP = 3.0, 4.0, 1.0
 
 
 class Ref(NamedTuple):
@@ -67,8 +67,8 @@ def in_source(finder: Finder, ref: Ref, folder: str) -> dict[Maker, float]:
 
     slots = survey.graph.instances.climb((node for path in lead.paths for node in finder.having(lead, path)), is_slot)
     found = {
-        Maker(node, False): _UNSURE_SLOT * (len(traits_of(node).attributes[key]) > 1)
-        + _OTHER_DESIGN * _is_in_other_design(node, folder)
+        Maker(node, False): weights.REF_UNSURE_SLOT * (len(traits_of(node).attributes[key]) > 1)
+        + weights.REF_OTHER_DESIGN * _is_in_other_design(node, folder)
         for node in slots
     }
     if ref.anchor:
@@ -103,6 +103,6 @@ def _children_at(survey: Survey, parents: dict[Maker, float], index: int) -> dic
                 maker = Maker(child, False)
                 found[maker] = min(found.get(maker, inf), so_far + before.cost(index))
         if parent.gap:
-            found[Maker(parent, True)] = so_far + _INSIDE_GAP
+            found[Maker(parent, True)] = so_far + weights.REF_INSIDE_GAP
     best = min(found.values(), default=inf)
-    return {maker: cost for maker, cost in found.items() if cost <= best + BEAM}
+    return {maker: cost for maker, cost in found.items() if cost <= best + weights.BEAM}
