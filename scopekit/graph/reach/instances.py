@@ -32,6 +32,8 @@ class Lifted(NamedTuple, Generic[Item]):
     is_whole: bool
     """There is no further caller, and none that could not be followed."""
     files: int
+    unread: Collection[str] = ()
+    """The files that may call it too, and are not read."""
 
 
 class Instances:
@@ -60,7 +62,7 @@ class Instances:
     def is_open(self, instance: Instance) -> bool:
         """Whether it stands for the instances that some callers make."""
         lifted = self.lift(instance, limit=2) if instance.stray else None
-        return bool(lifted and (lifted.instances or lifted.files >= 2))
+        return bool(lifted and (lifted.instances or lifted.unread or lifted.files >= 2))
 
     def climb(
         self,
@@ -117,11 +119,14 @@ class Instances:
     def only_way_up(self, instance: Item) -> Item:
         """As far up as there is just one caller."""
         for _ in range(MAX_LEVELS):
-            lifted = self.lift(instance, limit=2) if instance.stray else None
-            if not lifted or not lifted.is_whole or len(lifted.instances) != 1:
+            if not (lifted := self.only_caller(instance)):
                 break
-            instance = lifted.instances[0]
+            instance = lifted
         return instance
+
+    def only_caller(self, instance: Item) -> Item | None:
+        lifted = self.lift(instance, limit=2) if instance.stray else None
+        return lifted.instances[0] if lifted and lifted.is_whole and len(lifted.instances) == 1 else None
 
     def lift(
         self,
@@ -164,7 +169,8 @@ class Instances:
                     search.go_on_from(group[0])
                 elif outermost.holder and any(spot.is_direct for spot in group):
                     is_whole = False
-        return Lifted(_counterparts(instance, found), is_whole and not search.is_cut_off, opened)
+        is_whole = is_whole and not (search.is_cut_off or search.unread)
+        return Lifted(_counterparts(instance, found), is_whole, opened, search.unread)
 
     def _find(self, view: View, goal: Goal) -> Found:
         found = find(view, goal)
