@@ -387,7 +387,10 @@ class Written(Subject):
             yield from self._above[:1] if self.node.tag != "html" else ()
             return
         parent = self._subjects.of(self.node.parent)
-        row, at = parent._row, parent._positions[self]
+        row, at = parent._row, parent._positions.get(self)
+        if at is None:  # Its parent has too many components to render them all.
+            yield Subject()
+            return
         if self.node.many:  # Another turn of its loop, which may hold any of the repeated siblings.
             yield from (each for each in row if each.many)
         yield from (row[other] for other in range(at + step, len(row) if step > 0 else -1, step))
