@@ -24,7 +24,7 @@ RARITY_SLOPE = 0.6  # By the logarithm of the number of files.
 NEAR_ANCESTOR_SHARE = 0.5  # Of a lead's rarity, in choosing files.
 FAR_ANCESTOR_SHARE = 0.15
 TEXT_SHARE = 0.8
-GOOD_FIT = 3.0  # Ends the search for more candidates.
+GOOD_FIT = 2.5  # Ends the search for more candidates.
 
 # One node and one element
 OFF_PAGE = 7.0  # Its route is not shown at this address.

@@ -133,19 +133,12 @@ class Ancestry:
         return None
 
     def _prior(self, node: Node, inner: bool) -> float:
-        context = node.context
-        cost = (
-            weights.MOST_FOR_BRANCHES
-            if context.fallback
-            else min(weights.MOST_FOR_BRANCHES, weights.CANDIDATE_BRANCH * context.unlikely)
-        )
+        branches = inf if node.context.fallback else weights.CANDIDATE_BRANCH * node.context.unlikely
+        cost = min(weights.MOST_FOR_BRANCHES, branches)
         cost += weights.OFF_PAGE * (not node.on_page(self._url))
-        spelled = max([self._preferred.get(path, 0.0) for path, _ in node.identity])
-        cost += (
-            0.0
-            if self._on_page
-            else min(weights.MOST_FOR_SPELLING_LESS, weights.SPELLS_LESS_SHARE * (self._most_spelled - spelled))
-        )
+        if not self._on_page:
+            spelled = max([self._preferred.get(path, 0.0) for path, _ in node.identity])
+            cost += min(weights.MOST_FOR_SPELLING_LESS, weights.SPELLS_LESS_SHARE * (self._most_spelled - spelled))
         if inner:
             return (
                 cost

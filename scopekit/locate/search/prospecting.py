@@ -96,7 +96,7 @@ class _Prospecting:
         self._search.add(self._finder.on_page(self._url, tag))
         if not self._fits_well():
             self._open_by_tag()
-        return self._result(page.is_whole or self._is_tied())
+        return self._result(page.is_whole or self._is_settled())
 
     def _result(self, is_complete: bool) -> Prospected:
         return Prospected(
