@@ -336,3 +336,8 @@ def test_other_python_is_not_parsed_and_a_page_is_not_run(tmp_path):
     write_project(tmp_path, {"app.py": DASH + f"open({str(tmp_path / 'ran')!r}, 'w')\napp.layout = html.P()\n"})
     assert answer() == "2 True\n"
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_helper_that_is_called_at_the_top_level_is_found_on_the_page(tmp_path):
+    source = "def card(word):\n    return html.B(word)\nfirst = card('a')\napp.layout = html.P([first, card('b')])"
+    assert page_of(tmp_path, {"app.py": DASH + source}) == "p(b(a) b(b))"

@@ -168,6 +168,9 @@ class CallerSearch:
         if member and member != taken and (is_tag or (taken and taken != "then")):
             return
         is_direct = lead.is_direct and taken == member
+        if start in self._callers.references(path).unheld:
+            spots.append(Spot(path, unit, start, lead.way, is_tag, is_direct))
+            start, is_tag = NOWHERE, False
         if start == NOWHERE and not is_whole:
             start = self._callers.first_element_of(path, unit)
         if start != NOWHERE or unit.startswith(MOUNT):

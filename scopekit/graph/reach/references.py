@@ -15,6 +15,7 @@ from scopekit.parsers.summary import (
     Entry,
     Function,
     Import,
+    Invocation,
     Literal,
     Member,
     Name,
@@ -52,6 +53,8 @@ class References:
         """By the start of each element and of each function with elements."""
         self.spans: dict[str, tuple[int, int]] = {}
         """From each unit's first literal to its last."""
+        self.unheld: set[int] = set()
+        """The starts of the Python calls that no element or function with elements holds, and so no view."""
         self._bindings = summary.bindings
         self._holders = {function.start for function in summary.functions}
         self._unit, self._first, self._last = "", 0, 0
@@ -110,6 +113,9 @@ class References:
             return
         if kind is Element or kind is Function:
             if id(value) in self._visited:
+                # A decorated Python function stands in a second unit as itself, and not by its name.
+                if kind is Function and (first := self.unit_at.get(value.start, self._unit)) != self._unit:
+                    self._note(Name(first), Reference(self._unit, start, "", key, is_tag, False))
                 return
             self._visited.add(id(value))
             if value.label if kind is Element else value.start in self._holders:
@@ -118,6 +124,8 @@ class References:
             if kind is Element:
                 self._walk(value.tag, start, key, hidden, is_tag=True)
                 value = (*value.attributes, *value.children)
+        elif kind is Invocation and (start == NOWHERE or start in self.unheld):
+            self.unheld.add(value.site.start)
         elif kind is Block:
             hidden = hidden.union(name for name in value.bindings if name in self._bindings)
             value = (*value.bindings.values(), value.result)
