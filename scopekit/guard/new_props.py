@@ -6,12 +6,13 @@ Invariant: such an edit holds only the prop's name, type and wiring, and no node
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Hashable, Iterator, Set
 
 from scopekit.graph.interpret.values import Const, Obj, Value, is_null
 from scopekit.graph.render.nodes import Node
-from scopekit.guard.differences import differing
+from scopekit.guard.differences import spares_others
 from scopekit.guard.markup import Edit
+from scopekit.guard.territory import Territory
 from scopekit.guard.values import Appearances, Place
 from scopekit.parsers.summary import Function
 from scopekit.transaction.diff import Hunk
@@ -26,8 +27,12 @@ def wiring_among(edit: Edit, hunks: list[Hunk], widened: list[tuple[Function, se
         return []
     sides = edit.reach.territories
     nodes = [side.graph.spread.nodes(side.graph.spread.of_file(edit.path)) for side in sides]
-    changed = differing(sides, nodes, lambda side, each: list(map(_Rendered(side.graph.index).of, each)))
-    return found if all(side.holds(node) for side, node in changed) else []
+    return found if spares_others(sides, nodes, _looks) else []
+
+
+def _looks(side: Territory, nodes: list[Node]) -> list[Hashable]:
+    rendered = _Rendered(side.graph.index)
+    return [(side.holds(node), rendered.of(node), *(path for path, _ in node.identity)) for node in nodes]
 
 
 def _is_wiring(edit: Edit, hunk: Hunk, function: Function, names: set[str]) -> bool:

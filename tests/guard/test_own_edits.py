@@ -39,6 +39,16 @@ def test_a_new_prop_for_one_use(tmp_path, name, wish):
     assert project.check_scope().verdict == "allow"
 
 
+@pytest.mark.parametrize(("last", "verdict"), [("", "allow"), ("look={{ top: 0 }}", "ask")])
+def test_a_new_prop_of_a_component_that_many_files_use(tmp_path, last, verdict):
+    use = 'import Tag from "./{}";\nexport default (props) => <nav><Tag name="C" {} /></nav>;'
+    files = {f"Use{number}.tsx": use.format("Tag", "") for number in range(50)}
+    files |= {"Wrap.tsx": use.format("Tag", "{...props}"), "Zed.tsx": use.format("Wrap", last)}
+    root = write_project(tmp_path, files | {"Page.tsx": PAGE, "Tag.tsx": "export default ({ name }) => <b>Hi</b>;"})
+    changes = changes_in(root, [("Tag.tsx", "name }) => <b", "name, look }) => <b style={look}")])
+    assert judge(str(root), scope_in(root, TARGET), changes)["verdict"] == verdict
+
+
 def test_the_first_prop_of_a_call(tmp_path):
     page = PAGE.replace(' name="A"', "")
     project = Project(write_project(tmp_path, {"Page.tsx": page, "Tag.tsx": TAGS["interface"]}))
