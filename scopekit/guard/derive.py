@@ -180,11 +180,9 @@ def _add_sites(regions: _Regions, territory: Territory, pick: Pick) -> None:
     graph, bare = regions.graph, Pick(pick.sites[:1])
     for depth, place in enumerate(pick.sites):
         made = graph.instances.tops(*place[:2], territory.along)
-        if depth:
-            made = list(islice(descendants(made, inside=place[:2]), MAX_COMPARED_NODES + 1))
+        made, is_all = descendants(made, MAX_COMPARED_NODES, inside=place[:2]) if depth else (made, True)
         others = [node for node in made if not territory.holds(node)]
-        is_all = len(made) <= MAX_COMPARED_NODES
-        if not others and pick.is_whole and (is_all or not depth):
+        if not others and pick.is_whole and is_all:
             regions.add(place, "own")
         elif depth == 0:
             regions.add(place, "shared-component", territory.others(others))

@@ -7,7 +7,6 @@ the evaluator cannot follow would look the same in both, so each changed part mu
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from itertools import islice
 
 from scopekit.graph.reach.influence import influence
 from scopekit.graph.reach.instances import tops_of
@@ -82,8 +81,8 @@ def _reached(side: Territory, path: str, span: Span, is_call: bool) -> list[Node
     if not is_call:
         return graph.spread.nodes(graph.spread.of_spans(path, [span]))
     tops = [node for call in graph.instances.written_at(path, span[0]) for node in tops_of(call)]
-    made = list(islice(descendants(tops), MAX_COMPARED_NODES + 1))
-    if len(made) <= MAX_COMPARED_NODES:
+    made, is_all = descendants(tops, MAX_COMPARED_NODES)
+    if is_all:
         return made
     given = influence(tops, Scent(graph.index, {path: [span]}))
     graph.spread.cut_offs += not given.is_whole

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from scopekit.graph.reach.influence import influence
 from scopekit.graph.reach.scent import Scent
-from scopekit.graph.render.nodes import Node, Place, ancestors, nodes_in
+from scopekit.graph.render.nodes import Node, Place, ancestors, is_cut_short, nodes_in
 from scopekit.guard.scope import Pick, Scope
 from scopekit.guard.spans import Span, follow, wholes
 from scopekit.transaction.change import as_bytes
@@ -68,16 +68,16 @@ def is_picked(node: Node, pick: Pick) -> bool:
     return identity[at : at + len(places)] == places and rows_of(node)[-len(pick.rows) :][: len(pick.rows)] == pick.rows
 
 
-def descendants(nodes: Iterable[Node], inside: Place | None = None) -> Iterator[Node]:
-    """Nearest first. With `inside`, only those that the element at that place makes."""
-    pending = list(nodes)
+def descendants(nodes: Iterable[Node], limit: int, inside: Place | None = None) -> tuple[list[Node], bool]:
+    """Nearest first, and whether they are all. With `inside`, only those that the element at that place makes."""
+    pending, found = list(nodes), list[Node]()
     for node in pending:
         if inside is None or inside in node.identity:
-            yield node
+            found.append(node)
+        if len(found) > limit or len(pending) > MAX_DESCENDANTS or is_cut_short(node):
+            return found, False
         pending += nodes_in(node.content, portals=True)
-        if len(pending) > MAX_DESCENDANTS:
-            yield from pending[-1:]
-            return
+    return found, True
 
 
 def label(site: Markup) -> str:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from scopekit.graph.project import Graph
+from scopekit.guard.territory import descendants
 from tests.support.projects import run_cli, write_project
 
 USES = """
@@ -49,3 +51,14 @@ def test_a_value_that_doubles_becomes_unknown(tmp_path, first, step):
 def test_records_that_share_their_parts_are_not_walked_whole(tmp_path, step):
     found = run_cli(doubling(tmp_path, "{ color: 'red' }", step), "owner", "main > *", "--json").json
     assert found["elements"][0]["line"] == 67
+
+
+@pytest.mark.parametrize(
+    ("crowd", "is_all"),
+    [("<i />" * 3, True), ("<i />" * 5_001, False), ("<Empty />" * 1_501 + "<Dot />", False)],
+    ids=["few", "elements", "components"],
+)
+def test_descendants_say_when_some_went_unseen(tmp_path, crowd, is_all):
+    source = f"const Empty = () => null, Dot = () => <i />;\nexport default () => <p>{crowd}</p>;"
+    graph = Graph(str(write_project(tmp_path, {"App.jsx": source})))
+    assert descendants(graph.instances.of("App.jsx", source.index("<p>")), 60)[1] == is_all

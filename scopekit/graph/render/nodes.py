@@ -285,6 +285,16 @@ def unfolded(parts: list[Part]) -> list[Part]:
     return unfold(parts)
 
 
+def is_cut_short(node: Node) -> bool:
+    """Whether its content leaves out some components, because there are more than `MAX_USES`."""
+    uses = [each for each in pieces(node.parts, portals=True) if isinstance(each, Use)]
+    for use in uses:
+        if len(uses) > MAX_USES:
+            return True
+        uses += (each for each in pieces(use.parts, portals=True) if isinstance(each, Use))
+    return False
+
+
 def pieces(parts: Iterable[Part], portals: bool = False) -> Iterator[Node | Use | Text]:
     """In order, with every alternative."""
     for part in parts:
