@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from scopekit.locate.search.decision import Match
 
 _NAMED_PLACES = 3
+_UNFOLLOWED = "not all of its uses could be followed"
 
 
 class Target(NamedTuple):
@@ -123,7 +124,10 @@ def target_of(work: Workspace, wish: Wish) -> Target:
     elif any(map(work.first_graph.instances.is_open, match.instances)):
         match = match._replace(instances=work.first_graph.instances.climb(match.instances, along=match.node.identity))
         if len(match.instances) == 1:
-            raise shared_refusal(node, instances, "not all of its uses could be followed")
+            raise shared_refusal(node, instances, _UNFOLLOWED)
+        if any(map(work.first_graph.instances.is_open, match.instances)):
+            refusal = shared_refusal(node, instances, _UNFOLLOWED)
+            raise Refused(refusal.code, f"{refusal.message} Or name the call site of one with --at.")
     return _among(instances or [node], node, wish, match)
 
 
