@@ -24,10 +24,10 @@ HEARTBEAT_SECONDS = 2.0  # Also the longest delay on a file system that sends no
 
 async def changes(folder: str) -> AsyncGenerator[None]:
     """Yield once the watcher is armed, then after each change in the folder and at every heartbeat."""
-    changed = asyncio.Event()
+    changed, closed = asyncio.Event(), asyncio.Event()
 
     async def watch() -> None:
-        async for _ in awatch(folder, watch_filter=None, debounce=20, step=10, recursive=False):
+        async for _ in awatch(folder, watch_filter=None, debounce=20, step=10, recursive=False, stop_event=closed):
             changed.set()
 
     watcher = asyncio.create_task(watch())
@@ -44,6 +44,7 @@ async def changes(folder: str) -> AsyncGenerator[None]:
             finally:
                 heartbeat.cancel()
     finally:
+        closed.set()  # Cancelling alone waits for the watcher's thread, which wakes only every five seconds.
         watcher.cancel()
 
 
