@@ -18,5 +18,7 @@ def isolated_environment(tmp_path_factory):
 def pytest_collection_modifyitems(items):
     # File watchers and hot updates race with a test on a busy machine. A second try is counted in the summary.
     for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
         if item.get_closest_marker("browser"):
             item.add_marker(pytest.mark.flaky(reruns=1))
