@@ -6,10 +6,11 @@ allowed for by also matching the address's tails.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from scopekit.graph.frameworks.addresses import Matching, fit_of, is_telling
 from scopekit.graph.interpret.values import ANY_PROPS, UNKNOWN, External, Markup, Obj, Value
@@ -60,7 +61,7 @@ class Table:
         if url not in self._shown:
             if len(self._shown) > _KEPT_ADDRESSES:
                 self._shown.clear()
-            parts = urlsplit(url)
+            parts = _split(url)
             path = parts.fragment.partition("?")[0] if parts.fragment.startswith("/") else parts.path
             segments = [unquote(segment).lower() for segment in path.split("/") if segment]
             found: set[Branch] = set()
@@ -101,8 +102,15 @@ class Branch:
 
 def telling_address(index: Index, url: str | None) -> str | None:
     """None for an address without its fragment, in a project that may keep its routes there."""
-    is_bare = url is not None and urlsplit(url).path in ("/", "/index.html") and "#" not in url
+    is_bare = url is not None and _split(url).path in ("/", "/index.html") and "#" not in url
     return None if is_bare and any(map(index.mentioning, _HASH_ROUTERS)) else url
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError:  # The host is malformed, and routes do not depend on it.
+        return urlsplit(re.sub("//[^/?#]*", "", "".join(url.split())))
 
 
 def render_routes(
