@@ -260,3 +260,35 @@ def test_translated_text_is_known_by_its_key(check):
         }
     """
     check(fixture, mention("body › h1", text='"Check your email, Ada"', children="text"))
+
+
+def test_a_component_from_a_context_is_not_taken_for_a_wrapper(check):
+    fixture = """
+        // file: a.jsx
+        import { useContext } from "react";
+        import { Router } from "./router";
+        export const A = () => {
+          const router = useContext(Router);
+          return <nav className="pages">«here»<router.Link className="page-link">Home</router.Link></nav>;
+        };
+    """
+    check(fixture, '<nav class="pages"><a picked class="page-link">Home</a></nav>')
+
+
+def test_a_cast_to_a_function_type_keeps_the_component(check):
+    fixture = """
+        // file: a.tsx
+        const Cell = (() => «here»<td className="cell" />) as <T>(props: T) => React.JSX.Element;
+        export const A = () => <tr className="row">«call»<Cell /></tr>;
+    """
+    check(fixture, mention("body › tr.row › td.cell"))
+
+
+def test_a_component_in_a_record_is_found_by_the_name_that_react_shows(check):
+    fixture = """
+        // file: a.jsx
+        export const A = ({ actions }) => <form className="panel"><fieldset />{actions.render()}</form>;
+        // file: b.jsx
+        export const widen = register({ WidthPanel: ({ n }) => «here»<fieldset><legend>{n}</legend></fieldset> });
+    """
+    check(fixture, mention("body › form.panel › fieldset[2/2]", react="A › WidthPanel", children="legend"), "ambiguous")

@@ -12,6 +12,7 @@ from scopekit.graph.frameworks import routers
 from scopekit.graph.frameworks.canvas import canvas_result
 from scopekit.graph.frameworks.routes import OUTLET, Slot, render_routes, show_outlet
 from scopekit.graph.index.index import module_name
+from scopekit.graph.interpret.builtins import REACT_PACKAGES
 from scopekit.graph.interpret.evaluate import call, enter, recursion_limit
 from scopekit.graph.interpret.modules import writes_markup
 from scopekit.graph.interpret.operators import as_record, bare, spread_into
@@ -103,7 +104,7 @@ class Renderer:
             return [Text(UNKNOWN)]
         if type(kind) is Styled:
             return self._styled(site, kind, props, context)
-        if type(kind) is External and kind.package:
+        if type(kind) is External and kind.package and not _is_from_hook(kind):
             return self._library(site, kind, props, context)
         if is_null(kind):
             return []
@@ -280,6 +281,11 @@ _NOT_INJECTED = frozenset({"as", "asChild", "children", "className", "component"
 def _in_portal(context: Context) -> Context:
     """Most of what is in portals is closed most of the time."""
     return context._replace(parent=None, in_portal=True, unlikely=context.unlikely + 3)
+
+
+def _is_from_hook(kind: External) -> bool:
+    """What React's hooks return, such as a context's value, is not React's own."""
+    return kind.package in REACT_PACKAGES and "()" in kind.names and any(name[:3] == "use" for name in kind.names[:2])
 
 
 def _wrapped_by(kind: External) -> Value | None:

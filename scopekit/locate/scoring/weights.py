@@ -8,6 +8,7 @@ and a `MOST` caps a sum. A *gap* is a component whose inside is not known.
 MARGINS = {"snapshot": 1.4, "mention": 1.9, "pick": 3.4, "other": 1.0}  # Over the next site, to be exact.
 WORST_FIT = {"snapshot": 7.0, "mention": 11.0, "pick": 4.0}  # That can still be exact.
 WORST_FIT_OF_GAP = 8.0  # A gap is what remains when nothing fits.
+WORST_FIT_OF_TIED = 4.0  # Where only a rare lead says that no unseen element fits better.
 NO_FIT = 18.0  # From here on, nothing is found.
 NOT_NAMED = 4.0  # By further evidence, such as a ref.
 SAME_INSTANCE = 0.75  # Instances this close are not told apart.

@@ -244,7 +244,7 @@ class Aligner:
         else:
             cost = (
                 weights.RESTART_AT_TOP
-                if top.context.in_portal or not top.stray
+                if top.context.in_portal or not (top.stray and seen.parent)
                 else weights.RESTART_OPEN - weights.NO_KNOWN_CALLER
             )
         cost += weights.NO_KNOWN_CALLER * node.stray + weights.UNEXPECTED_CHILD * (

@@ -96,7 +96,9 @@ class _Prospecting:
         self._search.add(self._finder.on_page(self._url, tag))
         if not self._fits_well():
             self._open_by_tag()
-        return self._result(page.is_whole or self._is_settled())
+        best = self._best()
+        is_sure = best is not None and best[1] - self._allowance <= weights.WORST_FIT_OF_TIED and self._is_tied()
+        return self._result(page.is_whole or is_sure)
 
     def _result(self, is_complete: bool) -> Prospected:
         return Prospected(
@@ -187,7 +189,7 @@ class _Prospecting:
             return True
         # An ancestor in its own file will do, unless something that is not followed may stand in the element's place.
         for above in islice(dom_ancestors(node.parent), _MAX_HOPS):
-            if above.site.path != node.site.path or texts_of(above).any_elements:
+            if node.library or above.site.path != node.site.path or texts_of(above).any_elements:
                 return False
             if any(shows(above, lead) for leads in self._hops for lead in followed(leads)):
                 return True
