@@ -182,11 +182,9 @@ def _add_sites(regions: _Regions, territory: Territory, pick: Pick) -> None:
     graph, bare = regions.graph, Pick(pick.sites[:1])
     for depth, place in enumerate(pick.sites):
         made = graph.instances.tops(*place[:2], territory.along - {inner[:2] for inner in pick.sites[:depth]})
-        if depth:
-            made = list(islice(_until_foreign(territory, pick, descendants(made, place[:2])), MAX_COMPARED_NODES + 1))
+        made, is_all = descendants(made, MAX_COMPARED_NODES, inside=place[:2]) if depth else (made, True)
         others = [node for node in made if not territory.holds(node)]
-        is_all = len(made) <= MAX_COMPARED_NODES
-        if not others and pick.is_whole and (is_all or not depth):
+        if not others and pick.is_whole and is_all:
             regions.add(place, "own")
         elif depth == 0:
             regions.add(place, "shared-component", territory.others(others))
@@ -200,14 +198,6 @@ def _add_sites(regions: _Regions, territory: Territory, pick: Pick) -> None:
 
 def _is_from(pick: Pick, node: Node) -> bool:
     return any(is_written_in(site, *pick.sites[0]) for site in (node.site, *node.site.callers()))
-
-
-def _until_foreign(territory: Territory, pick: Pick, nodes: Iterator[Node]) -> Iterator[Node]:
-    """One node that has nothing to do with the target settles the matter, so no more are rendered."""
-    for node in nodes:
-        yield node
-        if not (territory.holds(node) or _is_from(pick, node)):
-            return
 
 
 def _add_component_head(regions: _Regions, place: Place, affects: list[str]) -> None:
