@@ -48,9 +48,9 @@ class Places:
             edge = Span()
             self._record(parent.content, edge, edge)
             if parent.gap:
-                for child in parent.children:
+                for child in filter(self._around.__contains__, parent.children):
                     self._around[child] = self._in_gap(parent, *self._around[child])
-        return self._around[node]
+        return self._around.get(node, (ANYWHERE, ANYWHERE))  # Its parent's content may have been cut short.
 
     def _in_gap(self, gap: Node, before: Span, after: Span) -> tuple[Span, Span]:
         outside = self.around(gap) if may_be_transparent(gap) else (Span(), Span())
