@@ -26,6 +26,7 @@ NEAR_ANCESTOR_SHARE = 0.5  # Of a lead's rarity, in choosing files.
 FAR_ANCESTOR_SHARE = 0.15
 TEXT_SHARE = 0.8
 GOOD_FIT = 2.5  # Ends the search for more candidates.
+CLOSE_FIT = 1.5  # Ends it after the likeliest files.
 
 # One node and one element
 OFF_PAGE = 7.0  # Its route is not shown at this address.

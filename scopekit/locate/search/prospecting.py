@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from scopekit.graph.project import Graph
 
 FIRST_FILES, MORE_FILES, TAG_FILES = 8, 24, 96
+_LIKELIEST_FILES = 2
 _RARE_FILES = 8  # A lead that so few files spell is followed into all of them.
 _MAX_REGIONS, _MAX_CLIMBERS = 2, 4
 _MAX_HOPS, _MAX_ANCHORS, _MAX_INSIDE = 4, 24, 60
@@ -73,6 +74,9 @@ class _Prospecting:
     def run(self) -> Prospected:
         best_first = nsmallest(MORE_FILES, self._scores, key=lambda path: (-self._scores[path], path))
         rare = [path for lead in self._own if len(lead.paths) <= _RARE_FILES and lead.is_own for path in lead.paths]
+        self._open(best_first[:_LIKELIEST_FILES])
+        if (best := self._best()) and best[1] - self._allowance <= weights.CLOSE_FIT and self._is_tied():
+            return self._result(True)
         self._open(first := [*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
         if self._is_settled():
             return self._result(True)
