@@ -25,7 +25,7 @@ RARITY_SLOPE = 0.6  # By the logarithm of the number of files.
 NEAR_ANCESTOR_SHARE = 0.5  # Of a lead's rarity, in choosing files.
 FAR_ANCESTOR_SHARE = 0.15
 TEXT_SHARE = 0.8
-GOOD_FIT = 2.5  # Ends the search for more candidates.
+GOOD_FIT = 2.9  # Ends the search for more candidates.
 CLOSE_FIT = 1.5  # Ends it after the likeliest files.
 
 # One node and one element

@@ -68,6 +68,11 @@ class Ancestry:
     def has_skipped_rival(self) -> bool:
         return self._least_skipped < self._least + self._margin
 
+    @property
+    def has_rival(self) -> bool:
+        near = (maker for maker, cost in self._found.items() if cost < self._least + self._margin)
+        return len({maker.node.site.place for maker in near}) > 1
+
     def add(self, groups: Iterable[Group]) -> None:
         for nodes, inner in groups:
             if self._in_svg or not inner or nodes[0].tag != "svg":

@@ -74,11 +74,12 @@ class _Prospecting:
     def run(self) -> Prospected:
         best_first = nsmallest(MORE_FILES, self._scores, key=lambda path: (-self._scores[path], path))
         rare = [path for lead in self._own if len(lead.paths) <= _RARE_FILES and lead.is_own for path in lead.paths]
-        self._open(best_first[:_LIKELIEST_FILES])
-        if (best := self._best()) and best[1] - self._allowance <= weights.CLOSE_FIT and self._is_tied():
-            return self._result(True)
+        if self._hops:  # Without its ancestors, a close fit says too little.
+            self._open(best_first[:_LIKELIEST_FILES])
+            if (best := self._best()) and best[1] - self._allowance <= weights.CLOSE_FIT and self._is_decided():
+                return self._result(True)
         self._open(first := [*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
-        if self._is_settled():
+        if (is_settled := self._is_settled()) and not self._search.has_rival:
             return self._result(True)
         page, tag = self._finder.page(self._url), self._target.tag
         if page.is_whole:
@@ -87,8 +88,9 @@ class _Prospecting:
             self._searched.clear()
             self._open(first)
             self._search.add(self._finder.on_page(self._url, tag))
-            if self._fits_well():
-                return self._result(True)
+            is_settled = self._fits_well()
+        if is_settled:
+            return self._result(True)
         self._open(best_first)
         for lead in self._around:
             for view in (view for path in lead.paths for view in self._finder.views_named(path, lead.spelling)):
@@ -166,6 +168,9 @@ class _Prospecting:
         if not (best := self._best()) or best[1] - self._allowance > weights.GOOD_FIT:
             return False
         return not best[0].node.gap or bool(best[0].node.root_class) or self._is_tied()
+
+    def _is_decided(self) -> bool:
+        return not self._search.has_rival and self._is_tied()
 
     def _is_settled(self) -> bool:
         return self._fits_well() and self._is_tied()
