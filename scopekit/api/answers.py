@@ -38,7 +38,7 @@ class Candidate(Place):
     uses: int | None = None
     """How many places use its component."""
     more_uses: bool = False
-    """In a large project, not every use was looked at."""
+    """Not every use was looked at."""
     used_at: list[CallSite] = []
     """The next call site of each matching instance, where they differ."""
     repeated: bool = False

@@ -292,3 +292,43 @@ def test_a_component_in_a_record_is_found_by_the_name_that_react_shows(check):
         export const widen = register({ WidthPanel: ({ n }) => «here»<fieldset><legend>{n}</legend></fieldset> });
     """
     check(fixture, mention("body › form.panel › fieldset[2/2]", react="A › WidthPanel", children="legend"), "ambiguous")
+
+
+@pytest.mark.parametrize("shown", ["Page-main", "Page_main", "Page__main", "Page-main-3xK_a"])
+def test_a_module_class_with_no_hash_is_known_by_its_sheet(check, shown):
+    fixture = """
+        // file: Page.module.css
+        .main { color: red }
+        // file: Menu.module.css
+        .main { color: blue }
+        // file: Page.jsx
+        import styles from "./Page.module.css";
+        export const Page = () => «here»<div className={styles.main} />;
+        // file: Menu.jsx
+        import styles from "./Menu.module.css";
+        export const Menu = () => <div className={styles.main} />;
+    """
+    check(fixture, mention(f"body › div.{shown}"))
+
+
+def test_what_stands_inside_an_unfollowed_component_is_never_exact(tmp_path):
+    fixture = """
+        // file: a.jsx
+        export const A = ({ Body }) => <main id="page"><Body className="page-body" /></main>;
+    """
+    graph, _ = marked_project(tmp_path, fixture)
+    page = Page('<main id="page"><div class="page-body"><span picked></span></div></main>')
+    assert locate(graph, page.evidence).status != "exact"
+
+
+def test_an_icon_in_a_wrapper_belongs_to_its_own_element(tmp_path):
+    fixture = """
+        // file: a.jsx
+        import { Button } from "@douyinfe/semi-ui";
+        import { IconPlus } from "@douyinfe/semi-icons";
+        export const A = () => <nav id="tools"><Button icon={«here»<IconPlus />} /></nav>;
+    """
+    icon = '<span picked class="semi-icon semi-icon-plus"><svg></svg></span>'
+    graph, places = marked_project(tmp_path, fixture)
+    page = Page(f'<nav id="tools"><button class="semi-button">{icon}</button></nav>')
+    assert place_of(locate(graph, page.evidence).matches[0].site) == places["here"]

@@ -44,6 +44,8 @@ _LESS_TELLING = (
     re.compile(r"(?P<name>[a-zA-Z].*)_[\w-]{4,8}"),  # Docusaurus, Bun
     re.compile(r"(?P<hash>[a-z]{5}[aq])_(?P<name>.+)"),  # Lightning CSS, with a hash that looks like a word
 )
+# css-loader's `[name]-[local]`, which any component kit's class may look like.
+_BARE = re.compile(r"(?!Mui)(?P<file>[A-Z][A-Za-z\d]+)(?:--?|__?)(?P<name>[a-z][A-Za-z\d]*…?)(?:-[\w+-]{5})?")
 _NAMELESS_SHEETS = ("index", "styles", "style")
 
 
@@ -63,7 +65,7 @@ class ClassUse(NamedTuple):
             return spelled_as(self.name, seen)
         return any(
             (spelled_as(folded(self.name), folded(reading.name)) or spelled_as(folded(reading.name), folded(self.name)))
-            and (not reading.file or _names_sheet(reading.file, self.module))
+            and reading.may_be_of(self.module)
             for reading in readings(seen)
         )
 
@@ -81,12 +83,23 @@ class Reading(NamedTuple):
     name: str
     file: str
     hash: str
+    is_bare: bool = False
+    """Nothing but the file's name marks it as generated."""
+
+    def may_be_of(self, sheet: str) -> bool:
+        if self.is_bare:
+            return sheet.rpartition("/")[2].partition(".")[0] == self.file
+        return not self.file or _names_sheet(self.file, sheet)
 
 
 @lru_cache(maxsize=4096)
 def readings(seen: str) -> tuple[Reading, ...]:
-    if "_" not in seen:
-        return ()
+    found = _BARE.fullmatch(seen)
+    bare = (Reading(found["name"].replace("…", HOLE), found["file"], "", True),) if found else ()
+    return (*_hashed_readings(seen), *bare) if "_" in seen else bare
+
+
+def _hashed_readings(seen: str) -> tuple[Reading, ...]:
     if seen.endswith("…"):
         vite = re.fullmatch(r"_([^_]+)(?:(_)([a-z0-9]{5})?.*)?", seen[:-1])
         file, _, rest = seen[:-1].partition("_")

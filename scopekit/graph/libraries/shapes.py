@@ -53,6 +53,7 @@ _BY_PACKAGE = {
     "next/script": HIDDEN,
     "react-textarea-autosize": Shape("single", "textarea"),
 }
+_ICON_WRAPPERS = {"@ant-design": "anticon", "@douyinfe/semi": "semi-icon"}  # Classes of a `span` around the `svg`.
 _MOTION = ("framer-motion", "motion/react", "motion/react-client", "motion/react-m", "@react-spring/web")
 # In any kit, a component whose name ends in one of these has one outermost element.
 _SOLID = _names(
@@ -92,7 +93,8 @@ def shape_of(package: str, names: tuple[str, ...], name: str) -> Shape:
     if package.startswith(("@mui/icons-material", "@material-ui/icons")):
         return Shape("gap", "svg", "MuiSvgIcon-root", test_id=f"{name}Icon")
     if "icon" in package or ".svg" in package or "fontawesome" in package:
-        return Shape("gap", "span", "anticon") if package.startswith("@ant-design") else Shape("gap", "svg")
+        wrapper = next((name for start, name in _ICON_WRAPPERS.items() if package.startswith(start)), "")
+        return Shape("gap", "span", wrapper) if wrapper else Shape("gap", "svg")
     if name in _BY_NAME:
         return _BY_NAME[name]
     if package in _MOTION and name.islower() and "()" not in names:

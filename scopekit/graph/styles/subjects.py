@@ -1,4 +1,4 @@
-"""The forest's nodes, as the matcher sees them.
+"""Nodes, as the matcher sees them.
 
 Invariant: what surrounds the project's own elements is never taken to be empty. A dependency's component has elements
 inside it, a root has a document above it, and a component that nothing is seen to use may stand anywhere.

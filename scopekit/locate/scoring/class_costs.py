@@ -57,7 +57,7 @@ class SeenClasses:
         self.names, self.are_all, self.are_leading = seen.classes, seen.all_classes, seen.leading_classes
         self.leads = list(map(costs.lexicon.of_class, seen.classes))
         self.weighed = [(lead.name, _weight(lead)) for lead in self.leads]
-        self.are_all_written = len(self.leads) > 1 and all(lead.weight for lead in self.leads)
+        self.are_all_written = bool(self.leads) and all(lead.weight for lead in self.leads)
         self.layers = sum(_STYLED_COMPONENT.match(name) is not None for name in seen.classes)
         labels = (label for name in seen.classes for label in labels_in(name))
         self.labels = frozenset(filter(costs.lexicon.spells, labels))

@@ -111,6 +111,7 @@ class Lexicon:
             sheets = (
                 [path for path in self._index.mentioning(word, is_cut) if path.endswith(STYLE_SUFFIXES)] if word else []
             )
+            sheets = list(filter(reading.may_be_of, sheets)) if reading.is_bare else sheets
             if reading.hash and reading.hash in self.modules_by_hash():
                 sheets = [path for path in self.modules_by_hash()[reading.hash] if path in sheets] or sheets
             sheets = [path for path in sheets if reading.file and reading.file in path] or sheets

@@ -38,6 +38,7 @@ class Places:
     def __init__(self, tag: str | None = None) -> None:
         self._tag = tag
         self._around: dict[Node, tuple[Span, Span]] = {}
+        self._sizes: dict[int, tuple[Part, Span]] = {}
 
     def around(self, node: Node) -> tuple[Span, Span]:
         """How many siblings can come before it, and after."""
@@ -94,6 +95,12 @@ class Places:
         return total
 
     def _size(self, part: Part) -> Span:
+        """Kept, because one part may stand in many branches, at each of many levels."""
+        if id(part) not in self._sizes:
+            self._sizes[id(part)] = part, self._measured(part)
+        return self._sizes[id(part)][1]
+
+    def _measured(self, part: Part) -> Span:
         if isinstance(part, Node):
             if part.gap and not part.tag:
                 inside = self.total(part.content) if may_be_transparent(part) else Span(1, 1, 1, 1)

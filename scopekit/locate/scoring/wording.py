@@ -16,7 +16,8 @@ from scopekit.parsers.css.sheet import HOLE
 
 _DOUBLED_CHARACTERS = 8
 _KEY_LENGTH = 8
-_MAX_PARTS = 120
+_MAX_PARTS = 120  # That are read inside one node.
+_MAX_PARTS_A_QUESTION, _FEW_PARTS = 12_000, 24  # Past the first, only the second.
 _MAX_SURVEYED = 16
 _MAX_STATES = 8
 States = dict[tuple[int, bool], float]
@@ -56,6 +57,7 @@ class Wording:
         self._is_cut = shown.endswith(CUT)
         self._text = text = _bare(shown.removesuffix(CUT))
         self._budget = inf
+        self._parts_left: float = _MAX_PARTS_A_QUESTION
         self.unknown = _unknown(len(text))
         """The cost of a node whose whole text is an unknown value."""
         self._endings = tuple(text[-length:] for length in range(2, _KEY_LENGTH)) if self._is_cut and text else ()
@@ -69,14 +71,16 @@ class Wording:
         return self._speakers[node]
 
     def cost(self, node: Node, inner: bool) -> float:
-        self._budget = _MAX_PARTS
+        self._budget = allowed = _MAX_PARTS if self._parts_left > 0 else _FEW_PARTS
         # An inner element holds all of a gap's content, or none.
         least = self.unknown + (
             weights.INNER_WORDS * bool(self._text)
             if inner
             else weights.OTHER_WORDS + weights.NO_WORDS * (not self._text)
         )
-        for (at, is_open), cost in self._node(node, _START).items():
+        states = self._node(node, _START)
+        self._parts_left -= allowed - self._budget
+        for (at, is_open), cost in states.items():
             left = len(self._text) - at
             if not left or is_open or self._budget < 0:
                 least = min(least, cost + _unknown(left))

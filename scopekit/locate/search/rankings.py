@@ -134,6 +134,8 @@ def _by_snapshot(ranking: Ranking, evidence: dict[str, Any], ref: refs.Ref | Non
     best = next(iter(costs), None)
     ranking.lead("snapshot", costs, survey.likeness.cost(best.node, seen, best.inner) if best else inf)
     ranking.fits = ranking.fits and makers.get(None, inf) >= ranking.margin
+    # What was not followed may hold any of the project's own elements.
+    ranking.fits = ranking.fits and not (best and best.inner and not best.node.library)
     ranking.fits = ranking.fits and best is not None and aligner.is_anchored(seen, best.node)
     if aligner.steps_left < 0:
         ranking.note_limit()
