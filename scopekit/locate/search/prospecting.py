@@ -76,7 +76,7 @@ class _Prospecting:
         rare = [path for lead in self._own if len(lead.paths) <= _RARE_FILES and lead.is_own for path in lead.paths]
         if self._hops:  # Without its ancestors, a close fit says too little.
             self._open(best_first[:_LIKELIEST_FILES])
-            if (best := self._best()) and best[1] - self._allowance <= weights.CLOSE_FIT and self._is_decided():
+            if self._best_within(weights.CLOSE_FIT) and not self._search.has_rival and self._is_tied():
                 return self._result(True)
         self._open(first := [*best_first[:FIRST_FILES], *rare[:MORE_FILES]])
         if (is_settled := self._is_settled()) and not self._search.has_rival:
@@ -102,8 +102,7 @@ class _Prospecting:
         self._search.add(self._finder.on_page(self._url, tag))
         if not self._fits_well():
             self._open_by_tag()
-        best = self._best()
-        is_sure = best is not None and best[1] - self._allowance <= weights.WORST_FIT_OF_TIED and self._is_tied()
+        is_sure = self._best_within(weights.WORST_FIT_OF_TIED) is not None and self._is_tied()
         return self._result(page.is_whole or is_sure)
 
     def _result(self, is_complete: bool) -> Prospected:
@@ -112,24 +111,23 @@ class _Prospecting:
         )
 
     def _open(self, paths: list[str]) -> None:
-        finder = self._finder
         for path in (path for path in paths if path not in self._searched):
             self._searched.add(path)
             for spelling in dict.fromkeys(lead.spelling for lead, _ in self._leads if path in lead.paths) or [b""]:
-                for view in finder.views_for(path, spelling):
-                    if view not in self._opened:
-                        self._opened.add(view)
-                        self._search.add(finder.in_view(view, self._target.tag))
+                self._open_views(path, spelling)
+
+    def _open_views(self, path: str, spelling: bytes) -> None:
+        for view in self._finder.views_for(path, spelling):
+            if view not in self._opened:
+                self._opened.add(view)
+                self._search.add(self._finder.in_view(view, self._target.tag))
 
     def _open_by_tag(self) -> None:
         """A few files out of many would be no better than none."""
         index = self._graph.index
         paths = sorted(set(index.markup_files()).intersection(index.mentioning(self._target.tag)))
         for path in paths[:TAG_FILES] if len(paths) <= TAG_FILES or not self._best() else ():
-            for view in self._finder.views_for(path, b""):
-                if view not in self._opened:
-                    self._opened.add(view)
-                    self._search.add(self._finder.in_view(view, self._target.tag))
+            self._open_views(path, b"")
 
     def _add(self, nodes: Iterator[Node]) -> None:
         self._search.add(self._finder.grouped(nodes, self._target.tag))
@@ -163,14 +161,14 @@ class _Prospecting:
     def _best(self) -> tuple[Maker, float] | None:
         return min(self._search.ranked().items(), key=lambda pair: pair[1], default=None)
 
+    def _best_within(self, worst_fit: float) -> Node | None:
+        best = self._best()
+        return best[0].node if best and best[1] - self._allowance <= worst_fit else None
+
     def _fits_well(self) -> bool:
         """A gap fits almost anything, so that says little."""
-        if not (best := self._best()) or best[1] - self._allowance > weights.GOOD_FIT:
-            return False
-        return not best[0].node.gap or bool(best[0].node.root_class) or self._is_tied()
-
-    def _is_decided(self) -> bool:
-        return not self._search.has_rival and self._is_tied()
+        node = self._best_within(weights.GOOD_FIT)
+        return node is not None and (not node.gap or bool(node.root_class) or self._is_tied())
 
     def _is_settled(self) -> bool:
         return self._fits_well() and self._is_tied()
@@ -185,9 +183,7 @@ class _Prospecting:
             return [lead for lead in leads if self._searched.issuperset(lead.paths)]
 
         own = [lead for lead in self._own if lead.is_own and lead.kind != "component" and shows(node, lead)]
-        if followed(own) or (
-            own and self._searched.issuperset(set(own[0].paths).intersection(*(it.paths for it in own)))
-        ):
+        if own and self._searched.issuperset(set(own[0].paths).intersection(*(it.paths for it in own))):
             return True
         if any(shows(node, lead) for lead in followed(self._own)):
             return True
